@@ -28,7 +28,12 @@ static inline void store32(uint8_t *p, uint32_t value)
     store16(p + 2, (uint16_t)value);
 }
 
-/* `size` is 1, 2 or 4. */
+/* `size` is 1, 2 or 4, here and below. */
+static inline uint32_t size_mask(unsigned size)
+{
+    return UINT32_MAX >> (32 - 8 * size);
+}
+
 static inline uint32_t load_sized(const uint8_t *p, unsigned size)
 {
     return size == 4 ? load32(p) : size == 2 ? load16(p) : *p;

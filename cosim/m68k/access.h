@@ -18,11 +18,6 @@ uint32_t m68k_read_halves(struct m68k *cpu, uint32_t address, unsigned access);
 /* effective_address() for the modes from MODE_OTHER on. */
 uint32_t m68k_other_address(struct m68k *cpu, enum m68k_mode mode, unsigned number, unsigned size);
 
-ALWAYS_INLINE uint32_t size_mask(unsigned size)
-{
-    return UINT32_MAX >> (32 - 8 * size);
-}
-
 ALWAYS_INLINE int32_t sign_extend(uint32_t value, unsigned size)
 {
     return size == BYTE ? (int8_t)value : size == WORD ? (int16_t)value : (int32_t)value;

@@ -39,7 +39,7 @@ static struct md_read read_port(void *context, uint64_t time, uint32_t address, 
 {
     struct m68k_board *board = context;
     struct mars_place place = mars_map_m68k(&board->state->cart, address);
-    struct md_read read = {(uint16_t)(ADAPTER_OPEN_BUS >> (32 - 8 * size)), 0};
+    struct md_read read = {(uint16_t)(ADAPTER_OPEN_BUS & size_mask(size)), 0};
     if (place.target == MARS_REGISTERS) {
         struct adapter_access access =
             adapter_read_register(&board->adapter, time, place.offset, size);

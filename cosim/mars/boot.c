@@ -20,7 +20,7 @@ uint32_t mars_rom_read(struct mars_rom rom, uint32_t offset, unsigned size)
 {
     if ((size_t)offset + size <= rom.size)
         return load_sized(rom.bytes + offset, size);
-    return UINT32_MAX >> (32 - 8 * size);
+    return size_mask(size);
 }
 
 struct mars_header mars_header(struct mars_rom rom)

@@ -1,4 +1,5 @@
 /* CPUs, numbers, addresses and frames. */
+#include "cosim/base/bytes.h"
 #include "cosim/input/word.h"
 #include "cosim/scenario/loader.h"
 
@@ -27,7 +28,7 @@ bool loader_value(struct loader *loader, const cJSON *node, enum cpu cpu, unsign
                   uint32_t *value)
 {
     const struct json *json = loader->json;
-    int64_t most = ((int64_t)1 << 8 * size) - 1, number = *value;
+    int64_t most = size_mask(size), number = *value;
     const char *text = NULL;
     if (cJSON_IsString(node))
         json_string(json, node, &text);

@@ -46,7 +46,7 @@ static inline uint16_t sh2_fetch(struct sh2 *cpu, uint32_t address)
 
 static inline uint32_t sh2_low_bytes(uint32_t value, unsigned size)
 {
-    return value & UINT32_MAX >> (32 - 8 * size);
+    return value & size_mask(size);
 }
 
 static inline uint32_t sh2_sign_extend(uint32_t value, unsigned size)

@@ -381,7 +381,7 @@ static void post_count(void *context, struct sh2_count count)
 {
     struct sh2_board *board = context;
     uint32_t offset = mars_map_sh2(count.address).offset;
-    uint32_t mask = (1u << 8 * count.size) - 1;
+    uint32_t mask = size_mask(count.size);
     actor_post_series(&board->adapter.actor,
                       (struct bus_series){
                           .time = count.time,

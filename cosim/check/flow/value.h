@@ -2,6 +2,8 @@
 #ifndef COSIM_CHECK_FLOW_VALUE_H
 #define COSIM_CHECK_FLOW_VALUE_H
 
+#include "cosim/base/bytes.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -12,11 +14,6 @@ struct value {
     uint8_t base;   /* names an unknown number, so that two addresses can be seen to be equal */
     bool tainted;   /* it comes from the read that is being followed */
 };
-
-static inline uint32_t size_mask(unsigned size)
-{
-    return (uint32_t)(((uint64_t)1 << 8 * size) - 1);
-}
 
 static inline struct value value_of(uint32_t bits)
 {
