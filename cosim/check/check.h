@@ -45,6 +45,18 @@ void checker_feed(struct checker *checker, const struct trace_event *events, siz
  * was still open and looks for hangs. */
 void checker_finish(struct checker *checker, uint64_t time, const struct check_probe *probe);
 
+/* Appends to `news` a copy of each finding that is new since the last call, or graver than it was.
+ * The time and CPU of its first site are those of the guilty instruction, which may lie some frames
+ * back; for a hang they are a moment of the wait. No call changes what the run reports.
+ *
+ * Races and hangs need a `probe` of the machine, stopped at `time`: give one every frame or few.
+ * Without one the machine may be running. A hang, or a race of two writes, is news at the first
+ * look; any other race once it has stood for some frames, since a program's habits may excuse it.
+ * After checker_finish(), a call gives all that is left. A rewind takes back what was told since
+ * the mark. */
+void checker_news(struct checker *checker, uint64_t time, const struct check_probe *probe,
+                  struct findings *news);
+
 /* The list is the checker's. The caller may add to it, but must leave its items in place until
  * checker_finish() has returned. */
 struct findings *checker_findings(struct checker *checker);

@@ -72,7 +72,7 @@ static struct finding_group *find_group(struct check_context *context,
     uint64_t key = key_of(claim);
     size_t slot = key * 0x9e3779b97f4a7c15U >> 40;
     for (;; slot++) {
-        struct finding_group *group = &context->groups[slot % CHECK_GROUP_SLOTS];
+        struct finding_group *group = &context->ledger->groups[slot % CHECK_GROUP_SLOTS];
         if (!group->type ||
             (group->type == claim->type && group->key == key && group->actor == claim->at.actor))
             return group;
@@ -93,7 +93,7 @@ static struct finding first_finding(const struct check_context *context,
 static struct finding *report_repeat(struct check_context *context, struct finding_group *group,
                                      const struct check_claim *claim)
 {
-    struct finding *finding = &context->findings.items[group->index];
+    struct finding *finding = &context->ledger->findings.items[group->index];
     finding->count += group->progress != context->progress[group->actor];
     group->progress = context->progress[group->actor];
     if (claim->severity <= finding->severity)
@@ -112,25 +112,26 @@ struct finding *check_report(struct check_context *context, struct check_claim c
     bool is_error = claim.severity == SEVERITY_ERROR;
     if (group->type && group->index >= 0)
         return report_repeat(context, group, &claim);
-    if (group->type ? !is_error : context->group_count >= (is_error ? ERROR_GROUPS : LESSER_GROUPS))
+    if (group->type ? !is_error
+                    : context->ledger->group_count >= (is_error ? ERROR_GROUPS : LESSER_GROUPS))
         return NULL;
 
     struct finding finding = first_finding(context, &claim, 1);
-    uint64_t dropped = context->findings.dropped;
-    ptrdiff_t index = findings_add(&context->findings, &finding);
+    uint64_t dropped = context->ledger->findings.dropped;
+    ptrdiff_t index = findings_add(&context->ledger->findings, &finding);
     if (group->type)
-        context->findings.dropped = dropped;
+        context->ledger->findings.dropped = dropped;
     else
-        context->group_count++;
+        context->ledger->group_count++;
     *group = (struct finding_group){claim.type, key_of(&claim), context->progress[claim.at.actor],
                                     index, claim.at.actor};
-    return index < 0 ? NULL : &context->findings.items[index];
+    return index < 0 ? NULL : &context->ledger->findings.items[index];
 }
 
 struct finding *check_find(struct check_context *context, struct check_claim claim)
 {
     const struct finding_group *group = find_group(context, &claim);
-    return group->type && group->index >= 0 ? &context->findings.items[group->index] : NULL;
+    return group->type && group->index >= 0 ? &context->ledger->findings.items[group->index] : NULL;
 }
 
 void check_add_site(const struct check_context *context, struct finding *finding, const char *role,

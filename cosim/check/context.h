@@ -49,6 +49,13 @@ struct finding_group {
     uint8_t actor;
 };
 
+/* All zeroes is empty. */
+struct check_ledger {
+    struct findings findings;
+    unsigned group_count;
+    struct finding_group groups[CHECK_GROUP_SLOTS];
+};
+
 struct check_context {
     struct mars_rom rom;
     bool pal;
@@ -60,9 +67,7 @@ struct check_context {
     uint64_t crash_times[ACTOR_COUNT];
     struct moment dma_starts[ACTOR_COUNT];
     struct call_stack stacks[CPU_COUNT];
-    struct findings findings;
-    unsigned group_count;
-    struct finding_group groups[CHECK_GROUP_SLOTS];
+    struct check_ledger *ledger; /* where findings go */
     struct call_tree tree;
     uint8_t memory[SPOT_END];
 };

@@ -60,9 +60,11 @@ static uint32_t get_register(void *context, enum cpu cpu, int number)
     return 0x02000000 + 0x100 * cpu + 8 * number;
 }
 
+static const struct check_probe probe = {NULL, peek_rom, get_register};
+
 static void finish(void)
 {
-    checker_finish(checker, now + 1, &(struct check_probe){NULL, peek_rom, get_register});
+    checker_finish(checker, now + 1, &probe);
 }
 
 static const struct finding *find(const char *type)
@@ -155,6 +157,79 @@ START_TEST(a_pulse_between_two_polls_is_a_lost_message)
 }
 END_TEST
 
+/* Lets frames pass, and returns the news of them. */
+static struct findings watch(unsigned frames)
+{
+    struct findings news = {0};
+    for (; frames; frames--) {
+        now = frame_start_time(frame_at_time(now, false) + 1, false);
+        checker_news(checker, now, &probe, &news);
+    }
+    return news;
+}
+
+/* Passes over the findings about the blank cartridge. */
+static void watch_quietly(void)
+{
+    struct findings news = watch(1);
+    findings_free(&news);
+}
+
+static void expect_news(struct findings news, const char *type, enum cpu cpu, uint64_t time)
+{
+    ck_assert_uint_eq(news.count, 1);
+    ck_assert_str_eq(news.items[0].type->name, type);
+    ck_assert_int_eq(news.items[0].sites[0].cpu, cpu);
+    ck_assert_uint_eq(news.items[0].sites[0].time, time);
+    findings_free(&news);
+}
+
+START_TEST(a_race_is_news_once_and_before_the_end)
+{
+    watch_quietly();
+    touch(CPU_MSH2, TRACE_WRITE, ELSEWHERE, THROUGH, 2, 1, 0);
+    touch(CPU_SSH2, TRACE_WRITE, ELSEWHERE + 2, THROUGH, 2, 2, 0);
+    uint64_t time = now;
+    expect_news(watch(4), "write-race", CPU_SSH2, time);
+    ck_assert_ptr_null(find("write-race"));
+    ck_assert_uint_eq(watch(30).count, 0);
+    finish();
+    ck_assert_uint_eq(find("write-race")->count, 1);
+    ck_assert_uint_eq(watch(1).count, 0);
+}
+END_TEST
+
+START_TEST(a_doubtful_race_is_held_until_it_has_stood_or_the_run_ends)
+{
+    watch_quietly();
+    touch(CPU_SSH2, TRACE_READ, POLL, COMM0, 2, 0, 0);
+    touch(CPU_MSH2, TRACE_WRITE, ELSEWHERE, COMM0, 2, 1, 0);
+    touch(CPU_MSH2, TRACE_WRITE, ELSEWHERE + 2, COMM0, 2, 0, 0);
+    uint64_t time = now;
+    touch(CPU_SSH2, TRACE_READ, POLL, COMM0, 2, 0, 0);
+    ck_assert_uint_eq(watch(8).count, 0);
+    if (_i)
+        finish();
+    expect_news(watch(_i ? 1 : 30), "lost-message", CPU_MSH2, time);
+}
+END_TEST
+
+START_TEST(a_finding_is_news_again_when_it_grows_graver)
+{
+    watch_quietly();
+    touch(CPU_SSH2, TRACE_FILL, ELSEWHERE + 2, CACHED, 16, 3, 0);
+    touch(CPU_MSH2, TRACE_WRITE, ELSEWHERE + 4, CACHED, 4, 7, 0);
+    for (int pass = 0; pass < 2; pass++) {
+        struct findings news = {0};
+        touch(CPU_SSH2, TRACE_READ, ELSEWHERE + 6, CACHED, 4, 0, TRACE_HIT);
+        checker_news(checker, now, NULL, &news);
+        expect_news(news, "stale-read", CPU_SSH2, now);
+        touch(CPU_MSH2, TRACE_WRITE, ELSEWHERE + 8, COMM0, 2, 1, 0);
+        touch(CPU_SSH2, TRACE_READ, POLL, COMM0, 2, 1, 0);
+    }
+}
+END_TEST
+
 /* Random code and random accesses, more of them than any table has room for. */
 START_TEST(a_wild_guest_fills_the_tables_and_harms_nothing)
 {
@@ -195,6 +270,9 @@ Suite *test_suite(void)
     tcase_add_test(cases, slack_runs_from_the_sight_of_a_value_to_its_replacement);
     tcase_add_test(cases, a_count_in_one_byte_hides_nothing_in_the_other);
     tcase_add_test(cases, a_pulse_between_two_polls_is_a_lost_message);
+    tcase_add_test(cases, a_race_is_news_once_and_before_the_end);
+    tcase_add_loop_test(cases, a_doubtful_race_is_held_until_it_has_stood_or_the_run_ends, 0, 2);
+    tcase_add_test(cases, a_finding_is_news_again_when_it_grows_graver);
     tcase_add_loop_test(cases, a_wild_guest_fills_the_tables_and_harms_nothing, 0, 3);
     suite_add_tcase(suite, cases);
     return suite;

@@ -23,17 +23,17 @@ struct conflict *conflicts_add(struct race *race, enum conflict_kind kind,
         return NULL;
     size_t slot = (first - race->sites.items) * 2053 + (second - race->sites.items) * 7 + kind;
     struct conflict *conflict = NULL;
-    for (; !conflict && race->conflict_slots[slot % CONFLICT_SLOTS]; slot++) {
-        conflict = &race->conflicts[race->conflict_slots[slot % CONFLICT_SLOTS] - 1];
+    for (; !conflict && race->conflict_index.slots[slot % CONFLICT_SLOTS]; slot++) {
+        conflict = &race->conflicts[race->conflict_index.slots[slot % CONFLICT_SLOTS] - 1];
         if (conflict->kind != kind || conflict->earlier_site != first ||
             conflict->later_site != second)
             conflict = NULL;
     }
     if (!conflict) {
-        if (race->conflict_count == CONFLICT_LIMIT)
+        if (race->conflict_index.count == CONFLICT_LIMIT)
             return NULL;
-        conflict = &race->conflicts[race->conflict_count++];
-        race->conflict_slots[slot % CONFLICT_SLOTS] = race->conflict_count;
+        conflict = &race->conflicts[race->conflict_index.count++];
+        race->conflict_index.slots[slot % CONFLICT_SLOTS] = race->conflict_index.count;
         *conflict = (struct conflict){
             .kind = kind,
             .earlier_site = first,
@@ -328,7 +328,7 @@ static void report(struct race *race, const struct conflict *conflict)
 
 void conflicts_report(struct race *race)
 {
-    for (unsigned i = 0; i < race->conflict_count; i++) {
+    for (unsigned i = 0; i < race->conflict_index.count; i++) {
         if (is_fault(race, &race->conflicts[i]))
             report(race, &race->conflicts[i]);
     }

@@ -94,6 +94,11 @@ struct conflict {
     uint64_t count, last_time, least_gap;
 };
 
+struct conflict_index {
+    unsigned count;
+    uint16_t slots[CONFLICT_SLOTS]; /* an index, plus 1 */
+};
+
 /* When a CPU last did each, inside or outside its handlers. */
 struct signals {
     uint64_t got, raised;
@@ -139,8 +144,8 @@ struct race {
     struct device_signals devices;
     unsigned traffic_count;
     struct traffic traffic[TRAFFIC_KEPT]; /* oldest first */
-    unsigned pair_count, conflict_count, handshake_count;
-    uint16_t conflict_slots[CONFLICT_SLOTS]; /* an index, plus 1 */
+    unsigned pair_count, handshake_count;
+    struct conflict_index conflict_index;
     struct order order;
     struct channel channels[CHANNEL_PAIRS][CELL_BYTES / CHANNEL_BYTES];
     struct conflict conflicts[CONFLICT_LIMIT];
