@@ -1,6 +1,8 @@
 #include "cosim/base/bytes.h"
 #include "cosim/base/text.h"
 #include "cosim/cli/command.h"
+#include "cosim/cli/complete.h"
+#include "cosim/cli/host.h"
 #include "cosim/input/word.h"
 #include "cosim/report/document.h"
 
@@ -83,6 +85,10 @@ static enum status dispatch(char **words, char *const *given)
         puts("cosim " COSIM_VERSION);
         return STATUS_PASSED;
     }
+    if (strcmp(*words, "--complete") == 0) {
+        complete_print(commands, COUNT_OF(commands), words + 1);
+        return STATUS_PASSED;
+    }
     bool help = word_find(*words, help_words) >= 0;
     if (help && !*++words) {
         print_overview(stdout);
@@ -96,6 +102,8 @@ static enum status dispatch(char **words, char *const *given)
             return STATUS_PASSED;
         }
         options.words = given;
+        if (options.timeout_seconds)
+            host_set_timeout(options.timeout_seconds, options.json);
         status = command->perform(&options, &err);
     }
     if (status >= STATUS_BAD_INPUT && err.message[0])
@@ -105,6 +113,7 @@ static enum status dispatch(char **words, char *const *given)
 
 int main(int argc, char **argv)
 {
+    host_prepare();
     if (argc < 2) {
         print_overview(stderr);
         return STATUS_BAD_INPUT;
@@ -116,8 +125,11 @@ int main(int argc, char **argv)
     paths_add(&given, NULL);
     enum status status = dispatch(argv + 1, given.items);
     paths_free(&given);
-    if (fflush(stdout) != 0 || ferror(stdout)) {
-        fprintf(stderr, "cosim: cannot write to standard output: %s\n", strerror(errno));
+    bool flushed = fflush(stdout) == 0;
+    if (ferror(stdout)) {
+        /* stdio does not keep the cause of an earlier failure. */
+        fprintf(stderr, "cosim: cannot write to standard output: %s\n",
+                flushed ? "it is closed, or its disk is full" : strerror(errno));
         return STATUS_SIMULATOR_FAILED;
     }
     return (int)status;

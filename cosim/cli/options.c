@@ -106,6 +106,8 @@ static const struct option table[] = {
     {OPTIONS_STRESS, FLAG, "--json", NULL, "print the report as one JSON document",
      AT(json)},
 
+    {OPTIONS_TUNING, COUNT, "--timeout", "SECONDS", "give up, with status 3, if the command takes longer",
+     AT(timeout_seconds), .least = 1, .most = INT32_MAX},
     {OPTIONS_TUNING, COUNT, "--window", "CYCLES", "how far a CPU may run ahead",
      AT(tuning.window_cycles), .least = 1, .most = 1 << 30},
     {OPTIONS_TUNING, COUNT, "--log-bytes", "N", "the size of each log in shared memory",
@@ -139,6 +141,17 @@ void options_print_help(FILE *stream, unsigned groups)
         fprintf(stream, "  %s %-*s%s\n", option->name, NAME_COLUMNS - (int)strlen(option->name),
                 option->value ? option->value : "", option->help);
     }
+}
+
+const char *options_name(unsigned groups, size_t number, const char *const **values)
+{
+    for (size_t i = 0; i < COUNT_OF(table); i++) {
+        if (table[i].group & groups && number-- == 0) {
+            *values = table[i].words;
+            return table[i].name;
+        }
+    }
+    return NULL;
 }
 
 static const struct option *find_option(const char *name, unsigned groups, struct error *err)

@@ -30,6 +30,7 @@ struct options {
     const char *out, *record, *junit, *baseline, *write_baseline;
     struct overrides overrides;
     struct machine_tuning tuning;
+    uint32_t timeout_seconds;
     struct stress_options stress;
 };
 
@@ -37,5 +38,9 @@ struct options {
 bool options_parse(struct options *options, unsigned groups, char **words, struct error *err);
 
 void options_print_help(FILE *stream, unsigned groups);
+
+/* The name of the groups' option of this number, and its list of values or NULL. NULL past the
+ * last. */
+const char *options_name(unsigned groups, size_t number, const char *const **values);
 
 #endif

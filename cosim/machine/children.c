@@ -1,5 +1,6 @@
 #include "cosim/machine/children.h"
 
+#include "cosim/base/text.h"
 #include "shm/segment.h"
 
 #include <libgen.h>
@@ -10,6 +11,13 @@
 #include <unistd.h>
 
 static const char *const NAMES[CHILD_COUNT] = {"m68k_proc", "msh2_proc", "ssh2_proc", "busd"};
+
+enum { NS_PER_SECOND = 1000000000 };
+
+static struct {
+    uint32_t seconds; /* 0 for none */
+    uint64_t end_ns;
+} timeout;
 
 /* Beside this program's folder: in an installation, or in a build tree. */
 static bool find_program(const char *name, char path[PATH_MAX], struct error *err)
@@ -75,6 +83,22 @@ bool children_start(struct children *children, int segment_fd, struct error *err
     return true;
 }
 
+void children_set_timeout(uint32_t seconds)
+{
+    timeout.seconds = seconds;
+    timeout.end_ns = uv_hrtime() + (uint64_t)seconds * NS_PER_SECOND;
+}
+
+static bool time_out(const struct children *children, struct error *err)
+{
+    error_format(err, "timed out: the run has not ended within the %u second%s of --timeout",
+                 timeout.seconds, text_plural(timeout.seconds));
+    for (unsigned i = 0; i < CHILD_COUNT; i++)
+        if (children->all[i].is_paused)
+            text_append(err->message, sizeof err->message, "; %s is stopped", NAMES[i]);
+    return false;
+}
+
 bool children_check(struct children *children, const struct machine_observer *observer,
                     struct error *err)
 {
@@ -97,7 +121,7 @@ bool children_check(struct children *children, const struct machine_observer *ob
         if (observer->paused)
             observer->paused(observer->context, NAMES[i], pid, child->is_paused);
     }
-    return true;
+    return !timeout.seconds || uv_hrtime() < timeout.end_ns || time_out(children, err);
 }
 
 void children_end(struct children *children)

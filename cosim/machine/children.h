@@ -24,6 +24,9 @@ struct children {
 /* Each inherits `segment_fd`. Call children_end() whatever this returns. */
 bool children_start(struct children *children, int segment_fd, struct error *err);
 
+/* From this long after the call, every children_check() of this process and its forks fails. */
+void children_set_timeout(uint32_t seconds);
+
 /* Returns false if one has ended. Tells the observer of any that has stopped or gone on. */
 bool children_check(struct children *children, const struct machine_observer *observer,
                     struct error *err);
