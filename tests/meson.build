@@ -21,3 +21,6 @@ subdir('shm')
 subdir('stress')
 subdir('symbols')
 subdir('z80')
+
+# It uses the rigs of the suites above.
+subdir('fuzz')
