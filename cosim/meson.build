@@ -26,6 +26,7 @@ subdir('machine')
 subdir('input')
 subdir('symbols')
 subdir('output')
+subdir('parameter')
 
 # Findings and checks
 subdir('report')

@@ -20,7 +20,25 @@ struct batch {
     struct paths failed; /* the files in which the guest failed */
 };
 
-static void take_report(struct batch *batch, struct report *report)
+static void add_row(struct batch *batch, const struct report *report)
+{
+    char findings[FINDING_MESSAGE_BYTES] = "";
+    for (enum finding_kind kind = 0; finding_kind_names[kind]; kind++) {
+        size_t count = 0;
+        for (size_t i = 0; i < report->entry_count; i++) {
+            const struct report_entry *entry = &report->entries[i];
+            count += entry->finding.type->kind == kind && entry->standing == STANDING_ACTIVE &&
+                     (entry->finding.severity > SEVERITY_NOTE || report_entry_fails(report, entry));
+        }
+        if (count)
+            text_append(findings, sizeof findings, "%s%zu %s", *findings ? ", " : "", count,
+                        finding_kind_names[kind]);
+    }
+    sweep_add_row(&batch->plan.sweep, report->name, &report->parameters, report_passed(report),
+                  findings, &report->values);
+}
+
+static void take_report(struct batch *batch, struct report *report, const char *name)
 {
     const struct options *options = batch->options;
     if (options->write_baseline)
@@ -28,14 +46,16 @@ static void take_report(struct batch *batch, struct report *report)
     baseline_apply(&batch->baseline, report);
 
     if (!report_passed(report))
-        paths_add(&batch->failed, text_format("%s", report->name));
+        paths_add(&batch->failed, text_format("%s", name));
+    if (options->sweeps.count)
+        add_row(batch, report);
     if (options->junit)
-        junit_add_report(&batch->junit, report);
+        junit_add_report(&batch->junit, name, report);
     if (options->json) {
         cJSON_AddItemToArray(batch->documents, document_report(report));
-    } else {
+    } else if (!options->sweeps.count || options->verbose) {
         print_report(stdout, report, (struct print_style){terminal_has_colour(), options->verbose});
-        fputs(options->operand_count > 1 ? "\n" : "", stdout);
+        fputs(batch->plan.run_count > 1 ? "\n" : "", stdout);
         fflush(stdout);
     }
 }
@@ -57,9 +77,9 @@ static bool run_one(struct batch *batch, size_t index, struct error *err)
     if (ok && record)
         paths_add(&report.written, text_format("%s", record));
     if (ok)
-        take_report(batch, &report);
+        take_report(batch, &report, batch->plan.names.items[index]);
     else
-        junit_add_error(&batch->junit, batch->options->operands[index], err->message);
+        junit_add_error(&batch->junit, batch->plan.names.items[index], err->message);
     report_free(&report);
     return ok;
 }
@@ -68,8 +88,11 @@ static void print_document(const struct batch *batch)
 {
     cJSON *all = cJSON_CreateObject();
     document_add_text(all, "verdict", batch->failed.count == 0 ? "pass" : "fail");
+    bool swept = batch->options->sweeps.count;
+    if (swept)
+        cJSON_AddItemToObject(all, "sweep", sweep_document(&batch->plan.sweep));
     cJSON_AddItemReferenceToObject(all, "runs", batch->documents);
-    char *text = document_print(batch->options->operand_count > 1 ? all : batch->documents->child);
+    char *text = document_print(swept || batch->plan.run_count > 1 ? all : batch->documents->child);
     fputs(text, stdout);
     free(text);
     cJSON_Delete(all);
@@ -81,11 +104,13 @@ static void print_totals(const struct batch *batch)
     if (options->write_baseline)
         text_print(stdout, "The baseline %s now has %zu finding%s.\n", options->write_baseline,
                    batch->baseline.count, text_plural(batch->baseline.count));
-    if (options->operand_count == 1)
+    if (options->sweeps.count)
+        sweep_print(stdout, &batch->plan.sweep);
+    if (batch->plan.run_count == 1)
         return;
-    for (size_t i = 0; i < batch->failed.count; i++)
+    for (size_t i = 0; !options->sweeps.count && i < batch->failed.count; i++)
         text_print(stdout, "failed: %s\n", batch->failed.items[i]);
-    printf("%zu passed, %zu failed\n", options->operand_count - batch->failed.count,
+    printf("%zu passed, %zu failed\n", batch->plan.run_count - batch->failed.count,
            batch->failed.count);
 }
 
@@ -93,7 +118,7 @@ static enum status run_all(struct batch *batch, struct error *err)
 {
     const struct options *options = batch->options;
     bool ok = true;
-    for (size_t i = 0; ok && i < options->operand_count; i++)
+    for (size_t i = 0; ok && i < batch->plan.run_count; i++)
         ok = run_one(batch, i, err);
 
     /* CI should see a failure of the simulator too; a baseline of some runs would mislead. */
@@ -112,8 +137,6 @@ static bool check_usage(const struct options *options, struct error *err)
 {
     if (options->operand_count == 0)
         return error_set(err, "name a ROM or a scenario, as in `cosim run game.32x`");
-    if (options->record && options->operand_count > 1)
-        return error_set(err, "--record takes one run, so name one file");
     if (options->baseline && options->write_baseline)
         return error_set(err, "--baseline and --write-baseline do not go together");
     return true;

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum option_kind { FLAG, TEXT, COUNT, CHOICE, SYMBOL_FILE };
+enum option_kind { FLAG, TEXT, COUNT, CHOICE, SYMBOL_FILE, REPEATED };
 
 struct option {
     enum option_group group;
@@ -27,6 +27,8 @@ static const char *const switch_names[] = {"off", "on", NULL};
 static const struct option table[] = {
     {OPTIONS_SCENARIO, COUNT, "--frames", "N", "run N video frames (default 600)",
      AT(overrides.frames), .least = 1, .most = SCENARIO_MAX_FRAMES},
+    {OPTIONS_SCENARIO, REPEATED, "--set", "NAME=VALUE", "set a parameter of the scenario; may be repeated",
+     AT(overrides.settings)},
     {OPTIONS_SCENARIO, TEXT, "--press", "LIST", "press buttons: frame:length:buttons,... as in 300:6:S,400:60:UB",
      AT(overrides.presses)},
     {OPTIONS_SCENARIO, TEXT, "--input", "FILE", "play a CSV file of frame,button,value",
@@ -50,6 +52,8 @@ static const struct option table[] = {
      AT(json)},
     {OPTIONS_REPORT, FLAG, "--verbose", NULL, "show every finding in full, the handshakes and statistics",
      AT(verbose)},
+    {OPTIONS_REPORT, REPEATED, "--sweep", "NAME=LIST", "run once for each of a,b,c or 1..8 or 0..100:25, into one table; may be repeated",
+     AT(sweeps)},
     {OPTIONS_REPORT, TEXT, "--screenshot", "OUT.png", "write the last frame",
      AT(overrides.screenshot)},
     {OPTIONS_REPORT, TEXT, "--sound", "OUT.wav", "write the PWM sound",
@@ -63,6 +67,8 @@ static const struct option table[] = {
      AT(overrides.rom)},
     {OPTIONS_REPLAY, SYMBOL_FILE, "--symbols", "CPU=FILE", "its symbols, in place of all the recorded ones; may be repeated",
      AT(overrides)},
+    {OPTIONS_REPLAY, REPEATED, "--set", "NAME=VALUE", "try the faults with a parameter changed; may be repeated",
+     AT(overrides.settings)},
     {OPTIONS_REPLAY, FLAG, "--json", NULL, "print the report as one JSON document",
      AT(json)},
     {OPTIONS_REPLAY, FLAG, "--verbose", NULL, "show every finding and fault in full",
@@ -179,6 +185,14 @@ static bool add_symbol_file(struct overrides *overrides, const char *value, stru
     return true;
 }
 
+static bool add_repeat(struct repeats *repeats, const char *value, struct error *err)
+{
+    if (repeats->count == SCENARIO_MAX_REPEATS)
+        return error_set(err, "it is given more than the limit of %d times", SCENARIO_MAX_REPEATS);
+    repeats->items[repeats->count++] = value;
+    return true;
+}
+
 static bool set_option(struct options *options, const struct option *option, const char *value,
                        struct error *err)
 {
@@ -203,6 +217,8 @@ static bool set_option(struct options *options, const struct option *option, con
     }
     if (option->kind == SYMBOL_FILE)
         return add_symbol_file(field, value, err);
+    if (option->kind == REPEATED)
+        return add_repeat(field, value, err);
     if (*(const char **)field)
         return error_set(err, "it is given twice");
     *(const char **)field = value;

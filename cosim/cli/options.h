@@ -28,6 +28,7 @@ struct options {
     size_t operand_count;
     bool help, json, verbose;
     const char *out, *record, *junit, *baseline, *write_baseline;
+    struct repeats sweeps;
     struct overrides overrides;
     struct machine_tuning tuning;
     uint32_t timeout_seconds;

@@ -12,21 +12,27 @@ const char *plan_root_folder(const struct options *options)
     return options->out ? options->out : DEFAULT_FOLDER;
 }
 
-/* With several scenarios, "tests/menu.json" writes into "FOLDER/tests-menu". */
-static char *folder_for(const struct options *options, const char *path)
+/* With several scenarios, "tests/menu.json" writes into "FOLDER/tests-menu"; and at a point of a
+ * sweep, into "FOLDER/tests-menu,a=1". */
+static char *folder_for(const struct plan *plan, const char *path, const char *point)
 {
-    if (options->operand_count == 1)
-        return text_format("%s", plan_root_folder(options));
+    const char *root = plan_root_folder(plan->options);
+    if (plan->run_count == 1)
+        return text_format("%s", root);
 
-    char *name = text_format("%s", path + strspn(path, "./"));
-    char *dot = strrchr(name, '.');
-    if (dot && !strchr(dot, '/'))
-        *dot = '\0';
-    for (char *p = name; (p = strchr(p, '/'));)
+    path += strspn(path, "./");
+    const char *dot = strrchr(path, '.');
+    int length = (int)(dot && !strchr(dot, '/') ? (size_t)(dot - path) : strlen(path));
+    char *folder =
+        text_format("%s/%.*s%s%s", root, length, path, point ? "," : "", point ? point : "");
+    for (char *p = folder + strlen(root) + 1; (p = strchr(p, '/'));)
         *p = '-';
-    char *folder = text_format("%s/%s", plan_root_folder(options), name);
-    free(name);
     return folder;
+}
+
+static const char *operand_of(const struct plan *plan, size_t index)
+{
+    return plan->options->operands[index / sweep_points(&plan->sweep)];
 }
 
 const struct scenario *plan_scenario(struct plan *plan, size_t index, struct error *err)
@@ -34,8 +40,9 @@ const struct scenario *plan_scenario(struct plan *plan, size_t index, struct err
     if (plan->loaded == index)
         return &plan->scenario;
     scenario_free(&plan->scenario);
-    bool ok = scenario_load(&plan->scenario, plan->options->operands[index],
-                            &plan->options->overrides, plan->folders.items[index], err);
+    plan->overrides.swept = plan->points.items[index];
+    bool ok = scenario_load(&plan->scenario, operand_of(plan, index), &plan->overrides,
+                            plan->folders.items[index], err);
     plan->loaded = ok ? index : SIZE_MAX;
     return ok ? &plan->scenario : NULL;
 }
@@ -47,14 +54,18 @@ static void add_copy(struct paths *paths, const char *path)
 }
 
 /* Adds the folder to `wanted` if the scenario writes there. */
-static bool add_operand(struct plan *plan, size_t index, struct paths *wanted, struct error *err)
+static bool add_run(struct plan *plan, size_t index, struct paths *wanted, struct error *err)
 {
-    const char *folder =
-        paths_add(&plan->folders, folder_for(plan->options, plan->options->operands[index]));
+    const char *path = operand_of(plan, index);
+    size_t point_index = index % sweep_points(&plan->sweep);
+    const char *point = paths_add(&plan->points, sweep_settings(&plan->sweep, point_index));
+    const char *folder = paths_add(&plan->folders, folder_for(plan, path, point));
+    paths_add(&plan->names,
+              point ? text_format("%s --set %s", path, point) : text_format("%s", path));
     const struct scenario *scenario = plan_scenario(plan, index, err);
     if (!scenario)
         return false;
-    for (size_t i = 0; i < scenario->inputs.count; i++)
+    for (size_t i = 0; point_index == 0 && i < scenario->inputs.count; i++)
         add_copy(&plan->inputs, scenario->inputs.items[i]);
     for (size_t i = 0; i < scenario->output_count; i++)
         add_copy(&plan->outputs, scenario->outputs[i].path);
@@ -63,13 +74,13 @@ static bool add_operand(struct plan *plan, size_t index, struct paths *wanted, s
     return true;
 }
 
-static bool make_folders(const struct options *options, const struct paths *wanted,
-                         struct error *err)
+static bool make_folders(const struct plan *plan, const struct paths *wanted, struct error *err)
 {
+    const struct options *options = plan->options;
     if (wanted->count > 0 &&
         !output_make_folder(plan_root_folder(options), options->out != NULL, err))
         return false;
-    for (size_t i = 0; i < wanted->count && options->operand_count > 1; i++)
+    for (size_t i = 0; i < wanted->count && plan->run_count > 1; i++)
         if (!output_make_folder(wanted->items[i], false, err))
             return false;
     return true;
@@ -88,19 +99,31 @@ static bool check_outputs(const struct plan *plan, struct error *err)
     return true;
 }
 
+static bool read_sweep(struct plan *plan, struct error *err)
+{
+    const struct options *options = plan->options;
+    struct error cause;
+    for (size_t i = 0; i < options->sweeps.count; i++)
+        if (!sweep_add_axis(&plan->sweep, options->sweeps.items[i], &cause))
+            return error_set(err, "--sweep: %s", cause.message);
+    plan->run_count = options->operand_count * sweep_points(&plan->sweep);
+    return !options->record || plan->run_count == 1 ||
+           error_set(err, "--record takes one run, so name one file and sweep nothing");
+}
+
 bool plan_make(struct plan *plan, const struct options *options, struct error *err)
 {
-    *plan = (struct plan){.options = options, .loaded = SIZE_MAX};
+    *plan = (struct plan){.options = options, .overrides = options->overrides, .loaded = SIZE_MAX};
     add_copy(&plan->inputs, options->baseline);
     add_copy(&plan->outputs, options->junit);
     add_copy(&plan->outputs, options->record);
     add_copy(&plan->outputs, options->write_baseline);
 
     struct paths wanted = {0};
-    bool ok = true;
-    for (size_t i = 0; ok && i < options->operand_count; i++)
-        ok = add_operand(plan, i, &wanted, err);
-    ok = ok && make_folders(options, &wanted, err) && check_outputs(plan, err);
+    bool ok = read_sweep(plan, err);
+    for (size_t i = 0; ok && i < plan->run_count; i++)
+        ok = add_run(plan, i, &wanted, err);
+    ok = ok && make_folders(plan, &wanted, err) && check_outputs(plan, err);
     paths_free(&wanted);
     return ok;
 }
@@ -108,6 +131,9 @@ bool plan_make(struct plan *plan, const struct options *options, struct error *e
 void plan_free(struct plan *plan)
 {
     scenario_free(&plan->scenario);
+    sweep_free(&plan->sweep);
+    paths_free(&plan->names);
+    paths_free(&plan->points);
     paths_free(&plan->folders);
     paths_free(&plan->inputs);
     paths_free(&plan->outputs);

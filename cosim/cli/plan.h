@@ -4,13 +4,17 @@
 #define COSIM_CLI_PLAN_H
 
 #include "cosim/cli/options.h"
+#include "cosim/parameter/sweep.h"
 
 struct plan {
     const struct options *options;
-    struct paths folders; /* for each operand */
+    struct sweep sweep;
+    size_t run_count;                    /* each operand at each point of the sweep */
+    struct paths folders, names, points; /* for each run; a point is NULL without a sweep */
     struct paths inputs, outputs;
     /* Only one scenario is held at a time, since each has a ROM. */
     struct scenario scenario;
+    struct overrides overrides;
     size_t loaded;
 };
 
@@ -21,7 +25,7 @@ const char *plan_root_folder(const struct options *options);
 bool plan_make(struct plan *plan, const struct options *options, struct error *err);
 void plan_free(struct plan *plan);
 
-/* The scenario of one operand, valid until the next call. */
+/* The scenario of one run, valid until the next call. */
 const struct scenario *plan_scenario(struct plan *plan, size_t index, struct error *err);
 
 #endif

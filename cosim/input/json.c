@@ -10,6 +10,7 @@
 
 /* Numbers are read from `valuedouble`, which leaves a node's `valueint` free to index these. */
 struct json_place {
+    const char *file;
     cJSON *parent;
     unsigned index; /* among its parent's children */
     unsigned line, column;
@@ -21,16 +22,17 @@ static const struct json_place *place_of(const struct json *json, const cJSON *n
 }
 
 /* Walks the tree and the text side by side. A member's place is that of its key. */
-static void find_places(struct json *json, const char *text)
+static void find_places(struct json *json, cJSON *root, const char *file, const char *text)
 {
     struct json_cursor cursor = {text, 1, 1};
     struct json_place place = {0};
-    size_t count = 0, capacity = 0;
+    size_t count = json->place_count, capacity = count;
 
-    for (cJSON *node = json->root; node;) {
+    for (cJSON *node = root; node;) {
         struct json_cursor start = json_syntax_next(&cursor);
         if (node->string)
             json_syntax_next(&cursor);
+        place.file = file;
         place.line = start.line;
         place.column = start.column;
         json->places = alloc_room(json->places, &capacity, count + 1, sizeof place);
@@ -49,28 +51,48 @@ static void find_places(struct json *json, const char *text)
         place.index++;
         node = node->next;
     }
+    json->place_count = count;
+}
+
+static cJSON *parse(struct json *json, const char *path, const struct blob *blob)
+{
+    const char *text = file_text(path, blob, json->err), *stop = NULL;
+    if (!text)
+        return NULL;
+    cJSON *root = cJSON_ParseWithOpts(text, &stop, true);
+    if (root)
+        find_places(json, root, path, text);
+    else
+        json_syntax_error(path, text, stop, json->err);
+    return root;
 }
 
 bool json_parse(struct json *json, const char *path, const struct blob *blob, struct error *err)
 {
     *json = (struct json){.path = path, .err = err};
-    const char *text = file_text(path, blob, err), *stop = NULL;
-    if (!text)
-        return false;
-    json->root = cJSON_ParseWithOpts(text, &stop, true);
-    if (!json->root) {
-        json_syntax_error(path, text, stop, err);
-        return false;
-    }
-    find_places(json, text);
-    return true;
+    json->root = parse(json, path, blob);
+    return json->root != NULL;
+}
+
+cJSON *json_parse_beside(struct json *json, const char *path, const struct blob *blob)
+{
+    cJSON *root = parse(json, path, blob);
+    json->others = json->others ? json->others : cJSON_CreateArray();
+    cJSON_AddItemToArray(json->others, root);
+    return root;
 }
 
 void json_free(struct json *json)
 {
     cJSON_Delete(json->root);
+    cJSON_Delete(json->others);
     free(json->places);
     *json = (struct json){0};
+}
+
+const char *json_file(const struct json *json, const cJSON *node)
+{
+    return place_of(json, node)->file;
 }
 
 unsigned json_line(const struct json *json, const cJSON *node)
@@ -81,10 +103,10 @@ unsigned json_line(const struct json *json, const cJSON *node)
 /* "expect[0].cpu: ", or nothing for the root. */
 static char *node_path(const struct json *json, const cJSON *node)
 {
-    char *path = text_format("%s", node == json->root ? "" : ": ");
-    while (node != json->root) {
+    char *path = text_format("%s", place_of(json, node)->parent ? ": " : "");
+    while (place_of(json, node)->parent) {
         const struct json_place *place = place_of(json, node);
-        const char *dot = place->parent == json->root ? "" : ".";
+        const char *dot = place_of(json, place->parent)->parent ? "." : "";
         char *longer = node->string ? text_format("%s%.64s%s", dot, node->string, path)
                                     : text_format("[%u]%s", place->index, path);
         free(path);
@@ -104,7 +126,7 @@ void json_report(const struct json *json, const cJSON *node, const char *format,
 
     const struct json_place *place = place_of(json, node);
     char *path = node_path(json, node);
-    error_format(json->err, "%s:%u:%u: %s%s", json->path, place->line, place->column, path,
+    error_format(json->err, "%s:%u:%u: %s%s", place->file, place->line, place->column, path,
                  cause.message);
     free(path);
 }
@@ -120,6 +142,14 @@ static bool wrong_type(const struct json *json, const cJSON *node, const char *w
     return json_fail(json, node, "expected %s, found %s", wanted, found);
 }
 
+static bool is_first(const struct json *json, const cJSON *object, const cJSON *member)
+{
+    const cJSON *first = json_get(object, member->string);
+    return first == member ||
+           json_fail(json, member, "duplicate key \"%.64s\"; it is first given on line %u",
+                     member->string, json_line(json, first));
+}
+
 bool json_object(const struct json *json, const cJSON *node, const char *const keys[])
 {
     if (!cJSON_IsObject(node))
@@ -131,11 +161,21 @@ bool json_object(const struct json *json, const cJSON *node, const char *const k
             word_unknown(member->string, "key", keys, json->err);
             return json_blame(json, member);
         }
-        const cJSON *first = json_get(node, member->string);
-        if (first != member)
-            return json_fail(json, member, "duplicate key \"%s\"; it is first given on line %u",
-                             member->string, json_line(json, first));
+        if (!is_first(json, node, member))
+            return false;
     }
+    return true;
+}
+
+bool json_map(const struct json *json, const cJSON *node, int limit)
+{
+    if (node && !cJSON_IsObject(node))
+        return wrong_type(json, node, "an object in { }");
+    if (cJSON_GetArraySize(node) > limit)
+        return json_fail(json, node, "more than the limit of %d keys", limit);
+    for (const cJSON *member = node ? node->child : NULL; member; member = member->next)
+        if (!is_first(json, node, member))
+            return false;
     return true;
 }
 

@@ -13,6 +13,8 @@ struct json {
     const char *path;
     cJSON *root;
     struct json_place *places;
+    size_t place_count;
+    cJSON *others;     /* a list of what json_parse_beside() has read */
     struct error *err; /* where the readers below report */
 };
 
@@ -20,6 +22,11 @@ struct json {
 bool json_parse(struct json *json, const char *path, const struct blob *blob, struct error *err);
 void json_free(struct json *json);
 
+/* Reads a further file, whose values the caller may then move into the document; they keep their
+ * places. The document owns the result, which is NULL after an error. */
+cJSON *json_parse_beside(struct json *json, const char *path, const struct blob *blob);
+
+const char *json_file(const struct json *json, const cJSON *node);
 unsigned json_line(const struct json *json, const cJSON *node);
 
 void json_report(const struct json *json, const cJSON *node, const char *format, ...)
@@ -44,6 +51,7 @@ bool json_require(const struct json *json, const cJSON *object, const char *key)
 int json_one_of(const struct json *json, const cJSON *object, const char *const keys[]);
 
 /* Each of these accepts a NULL node, and then leaves the value as it is. */
+bool json_map(const struct json *json, const cJSON *node, int limit); /* any keys, none twice */
 bool json_list(const struct json *json, const cJSON *node);
 bool json_string(const struct json *json, const cJSON *node, const char **value);
 bool json_boolean(const struct json *json, const cJSON *node, bool *value);

@@ -69,6 +69,7 @@ bool replay_load(struct replay *replay, const char *path, const struct overrides
         return false;
     replay->overrides = recording->overrides;
     replay->overrides.rom = given->rom;
+    replay->overrides.settings = given->settings;
     if (given->symbol_file_count) {
         replay->overrides.only_these_symbols = true;
         replay->overrides.symbol_file_count = given->symbol_file_count;
@@ -83,8 +84,10 @@ bool replay_load(struct replay *replay, const char *path, const struct overrides
     scenario->faults = alloc_zeroed(recording->fault_count, sizeof *scenario->faults);
     for (size_t i = 0; i < recording->fault_count; i++)
         scenario->faults[i] = recording->faults[i].fault;
-    replay->is_rebuilt = recording_rom_hash(scenario) != recording->rom_hash;
-    return !replay->is_rebuilt || check_rebuilt(replay, given, err);
+    replay->is_rebuilt =
+        recording_rom_hash(scenario) != recording->rom_hash || given->settings.count;
+    return !replay->is_rebuilt || (given->settings.count && !given->rom) ||
+           check_rebuilt(replay, given, err);
 }
 
 static bool compare_states(const struct recording *recording, const struct report *report,

@@ -188,6 +188,11 @@ static void fill_strike(cJSON *object, const struct report *report,
     document_add_text(object, "message", text);
 }
 
+void document_add_set_up(cJSON *object, const struct report *report)
+{
+    cJSON_AddItemToObject(object, "parameters", figures_document(&report->parameters));
+}
+
 cJSON *document_report(const struct report *report)
 {
     cJSON *root = cJSON_CreateObject();
@@ -199,6 +204,8 @@ cJSON *document_report(const struct report *report)
     cJSON_AddBoolToObject(root, "checks", report->checks);
     add_hash(root, "state_hash", report->state_hash);
     add_hash(root, "picture_hash", report->picture_hash);
+    document_add_set_up(root, report);
+    cJSON_AddItemToObject(root, "values", figures_document(&report->values));
 
     cJSON *expectations = cJSON_AddObjectToObject(root, "expectations");
     add_count(expectations, "held", report->expectations_held);

@@ -8,6 +8,9 @@
 
 cJSON *document_report(const struct report *report);
 
+/* What a reader must know of how the run was set up. */
+void document_add_set_up(cJSON *object, const struct report *report);
+
 /* The findings of one standing, as a list. */
 cJSON *document_findings(const struct report *report, enum standing standing);
 

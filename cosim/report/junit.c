@@ -57,9 +57,9 @@ static void put_text(struct junit *junit, const char *markup, const struct repor
     free(text);
 }
 
-void junit_add_report(struct junit *junit, const struct report *report)
+void junit_add_report(struct junit *junit, const char *name, const struct report *report)
 {
-    begin_case(junit, report->name, report->seconds);
+    begin_case(junit, name, report->seconds);
     for (size_t i = 0; i < report->entry_count; i++) {
         const struct finding *finding = &report->entries[i].finding;
         if (!report_entry_fails(report, &report->entries[i]))

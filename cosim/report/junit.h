@@ -17,7 +17,7 @@ struct junit {
 void junit_open(struct junit *junit);
 void junit_close(struct junit *junit);
 
-void junit_add_report(struct junit *junit, const struct report *report);
+void junit_add_report(struct junit *junit, const char *name, const struct report *report);
 
 /* A run in which the simulator failed. */
 void junit_add_error(struct junit *junit, const char *name, const char *message);

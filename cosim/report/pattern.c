@@ -20,7 +20,7 @@ bool pattern_matches(const struct pattern *pattern, const struct report *report,
 
     if (finding->type->kind == FINDING_EXPECTATION || !is_named(pattern->name, entry) ||
         !pattern->cpus[cpu] || finding->severity < pattern->least ||
-        finding->severity > pattern->most)
+        finding->severity > pattern->most || (pattern->only_unexpected && entry->expected))
         return false;
     if (pattern->has_address && address_canonical(cpu, finding->address) != pattern->addresses[cpu])
         return false;

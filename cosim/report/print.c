@@ -5,6 +5,7 @@
 #include "cosim/report/strike.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { LINE_COLUMNS = 100, MOST_SHOWN = 20 };
@@ -265,6 +266,19 @@ static void print_hint(FILE *stream, const struct report *report)
     }
 }
 
+static void print_figures(FILE *stream, const char *title, const struct figures *figures)
+{
+    char *text = figures_text(figures);
+    if (*text)
+        print_filled(stream, title, text);
+    free(text);
+}
+
+void print_set_up(FILE *stream, const struct report *report)
+{
+    print_figures(stream, "  parameters: ", &report->parameters);
+}
+
 static void print_summary(const struct printer *printer)
 {
     const struct report *report = printer->report;
@@ -281,6 +295,8 @@ static void print_summary(const struct printer *printer)
             report->frames, report->pal ? "PAL" : "NTSC", text_plural(report->frames),
             report->seconds, (double)report->frames / report->seconds,
             schedule_names[report->schedule], report->state_hash);
+    print_set_up(stream, report);
+    print_figures(stream, "  values: ", &report->values);
     print_tally(stream, report);
     for (size_t i = 0; i < report->written.count; i++)
         text_print(stream, "  wrote: %s\n", report->written.items[i]);

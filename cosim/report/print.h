@@ -19,4 +19,7 @@ void print_entry(FILE *stream, const struct report *report, const struct report_
 /* What `cosim explain` says of a type. */
 void print_type(FILE *stream, const struct finding_type *type);
 
+/* What a reader must know of how the run was set up, as lines under a verdict. */
+void print_set_up(FILE *stream, const struct report *report);
+
 #endif

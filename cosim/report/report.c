@@ -26,6 +26,8 @@ void report_free(struct report *report)
     free(report->faults);
     free(report->strikes);
     free(report->turns);
+    figures_free(&report->parameters);
+    figures_free(&report->values);
     paths_free(&report->written);
     paths_free(&report->remarks);
     *report = (struct report){0};
@@ -49,6 +51,9 @@ void report_copy(struct report *to, const struct report *from)
     to->entry_count = to->entry_capacity = to->fault_count = 0;
     to->strike_count = to->strike_capacity = 0;
     to->written = to->remarks = (struct paths){0};
+    to->parameters = to->values = (struct figures){0};
+    figures_add_all(&to->parameters, &from->parameters);
+    figures_add_all(&to->values, &from->values);
     for (size_t i = 0; i < from->entry_count; i++)
         report_add(to, &from->entries[i].finding);
     for (size_t i = 0; i < from->strike_count; i++)

@@ -5,6 +5,7 @@
 #include "cosim/check/check.h"
 #include "cosim/machine/machine.h"
 #include "cosim/output/output.h"
+#include "cosim/parameter/figure.h"
 #include "cosim/symbols/symbols.h"
 
 /* The least that fails a run. The first three are the severities. */
@@ -50,6 +51,7 @@ struct report {
     char *turns; /* of a free run, or NULL: see machine_turns() */
 
     unsigned expectations_held, expectations_failed, expectations_not_judged;
+    struct figures parameters, values;
     struct paths written;
     struct paths remarks; /* on the scenario rather than on the guest */
 };

@@ -5,6 +5,7 @@
 #include "shm/alloc.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 void judge_init(struct judge *judge, const struct scenario *scenario)
 {
@@ -24,8 +25,9 @@ void judge_copy(struct judge *to, const struct judge *from, const struct scenari
 
 static struct finding begin_failure(const struct moment *now, const struct expectation *expectation)
 {
-    struct finding finding = observe_failure(now, &failed_expectation_type,
-                                             &expectation->condition.subject, expectation->line);
+    struct finding finding =
+        observe_failure(now, &failed_expectation_type, &expectation->condition.subject,
+                        expectation->file, expectation->line);
     if (expectation->name)
         say(finding.message, "%.160s: ", expectation->name);
     now->report->expectations_failed++;
@@ -82,6 +84,8 @@ static void fail_at_frame(const struct moment *now, const struct expectation *ex
         expectation->once_is_enough ? "at the deadline, frame %u, " : "at frame %u, ", now->frame);
     if (expectation->kind == EXPECT_PICTURE)
         describe_picture(now, expectation, finding.message);
+    else if (expectation->kind == EXPECT_VALUE)
+        observe_describe_value(now, expectation, finding.message);
     else
         observe_describe(now, &expectation->condition, finding.message);
     add_failure(now, expectation, &finding);
@@ -90,9 +94,13 @@ static void fail_at_frame(const struct moment *now, const struct expectation *ex
 /* True once the expectation is settled, either way. */
 static bool judge_one(const struct moment *now, const struct expectation *expectation)
 {
+    if (expectation->kind == EXPECT_VALUE && now->scenario->cut_short &&
+        isnan(figures_find(&now->report->values, expectation->value_name)->value))
+        return false;
     bool holds = expectation->kind == EXPECT_PICTURE
                      ? picture_hash(machine_picture(now->machine)) == expectation->picture_hash
-                     : observe_holds(now, &expectation->condition);
+                 : expectation->kind == EXPECT_VALUE ? observe_value_holds(now, expectation)
+                                                     : observe_holds(now, &expectation->condition);
     if (holds != expectation->once_is_enough &&
         now->frame < scenario_frame(now->scenario, expectation->last_frame))
         return false;
@@ -201,11 +209,16 @@ void judge_finish(struct judge *judge, const struct moment *now)
     for (size_t i = 0; i < scenario->suppression_count; i++)
         suppress(now, &scenario->suppressions[i]);
 
-    for (size_t i = 0; i < scenario->expectation_count; i++) {
-        if (expectation_is_on_findings(&scenario->expectations[i]) && scenario->checks &&
-            scenario->schedule != MACHINE_FREE)
-            judge_findings(now, &scenario->expectations[i]);
-        else if (!judge->settled[i])
-            now->report->expectations_not_judged++;
+    /* What is expected comes first, since "other" findings are those that are left. */
+    for (enum expectation_kind kind = EXPECT_FINDING; kind <= EXPECT_NO_FINDING; kind++) {
+        for (size_t i = 0; i < scenario->expectation_count; i++) {
+            if (scenario->expectations[i].kind == kind && scenario->checks &&
+                scenario->schedule != MACHINE_FREE) {
+                judge_findings(now, &scenario->expectations[i]);
+                judge->settled[i] = true;
+            }
+        }
     }
+    for (size_t i = 0; i < scenario->expectation_count; i++)
+        now->report->expectations_not_judged += !judge->settled[i];
 }

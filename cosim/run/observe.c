@@ -3,10 +3,12 @@
 #include "cosim/input/word.h"
 #include "cosim/output/picture.h"
 
+#include <math.h>
 #include <string.h>
 
-/* False where there is nothing to read. */
-static bool read_probe(const struct moment *now, const struct probe *probe, uint32_t *value)
+static const char *const phrases[] = {"", "anything but ", "at least ", "at most "};
+
+bool observe_probe(const struct moment *now, const struct probe *probe, uint32_t *value)
 {
     switch (probe->kind) {
     case PROBE_MEMORY:
@@ -23,7 +25,7 @@ static bool read_probe(const struct moment *now, const struct probe *probe, uint
     }
 }
 
-static bool compare(enum comparison comparison, uint32_t value, uint32_t operand)
+static bool compare(enum comparison comparison, double value, double operand)
 {
     return comparison == EQUALS       ? value == operand
            : comparison == NOT_EQUALS ? value != operand
@@ -34,10 +36,10 @@ static bool compare(enum comparison comparison, uint32_t value, uint32_t operand
 bool observe_holds(const struct moment *now, const struct condition *condition)
 {
     uint32_t value, operand;
-    if (!read_probe(now, &condition->subject, &value))
+    if (!observe_probe(now, &condition->subject, &value))
         return false;
     for (enum comparison i = 0; i < COMPARISON_COUNT; i++)
-        if (condition->compares[i] && !(read_probe(now, &condition->operands[i], &operand) &&
+        if (condition->compares[i] && !(observe_probe(now, &condition->operands[i], &operand) &&
                                         compare(i, value & condition->mask, operand)))
             return false;
     return true;
@@ -63,7 +65,7 @@ static void say_value(const struct moment *now, char *message, const struct prob
                       uint32_t mask, bool decimal_too)
 {
     uint32_t value;
-    if (!read_probe(now, probe, &value)) {
+    if (!observe_probe(now, probe, &value)) {
         say(message, "not there to be read");
         return;
     }
@@ -76,7 +78,6 @@ static void say_value(const struct moment *now, char *message, const struct prob
 void observe_describe(const struct moment *now, const struct condition *condition,
                       char message[FINDING_MESSAGE_BYTES])
 {
-    static const char *const phrases[] = {"", "anything but ", "at least ", "at most "};
     bool decimal_too = condition->subject.kind != PROBE_PIXEL;
 
     say_name(message, &condition->subject);
@@ -100,8 +101,40 @@ void observe_describe(const struct moment *now, const struct condition *conditio
     }
 }
 
+static const struct figure *value_of(const struct moment *now,
+                                     const struct expectation *expectation)
+{
+    return figures_find(&now->report->values, expectation->value_name);
+}
+
+bool observe_value_holds(const struct moment *now, const struct expectation *expectation)
+{
+    double value = value_of(now, expectation)->value;
+    for (enum comparison i = 0; i < COMPARISON_COUNT; i++)
+        if (expectation->condition.compares[i] && !compare(i, value, expectation->bounds[i]))
+            return false;
+    return !isnan(value);
+}
+
+void observe_describe_value(const struct moment *now, const struct expectation *expectation,
+                            char message[FINDING_MESSAGE_BYTES])
+{
+    const struct figure *figure = value_of(now, expectation);
+    if (isnan(figure->value))
+        say(message, "%s has no value", figure->name);
+    else
+        say(message, "%s is %.10g", figure->name, figure->value);
+    const char *joint = "; expected";
+    for (enum comparison i = 0; i < COMPARISON_COUNT; i++) {
+        if (expectation->condition.compares[i]) {
+            say(message, "%s %s%.10g", joint, phrases[i], expectation->bounds[i]);
+            joint = " and";
+        }
+    }
+}
+
 struct finding observe_failure(const struct moment *now, const struct finding_type *type,
-                               const struct probe *probe, unsigned line)
+                               const struct probe *probe, const char *file, unsigned line)
 {
     enum cpu cpu = probe->cpu;
     struct finding finding = {
@@ -117,6 +150,6 @@ struct finding observe_failure(const struct moment *now, const struct finding_ty
             .pc = machine_register(now->machine, cpu, machine_register_number(cpu, "pc")),
         }},
     };
-    say(finding.message, "%s:%u: ", basename(now->scenario->path), line);
+    say(finding.message, "%s:%u: ", basename(file), line);
     return finding;
 }

@@ -56,7 +56,7 @@ static void fail_wait(const struct moment *now, struct cue cue)
 {
     const struct step *step = &now->scenario->steps[cue.step];
     struct finding finding =
-        observe_failure(now, &failed_wait_type, &step->condition->subject, step->line);
+        observe_failure(now, &failed_wait_type, &step->condition->subject, step->file, step->line);
     say(finding.message, "the input waited from frame %u to frame %u, and ", cue.frame, now->frame);
     observe_describe(now, step->condition, finding.message);
     report_add(now->report, &finding);

@@ -1,6 +1,7 @@
 #include "cosim/output/picture.h"
 #include "cosim/run/blame.h"
 #include "cosim/run/capture.h"
+#include "cosim/run/measure.h"
 #include "cosim/run/state.h"
 #include "shm/alloc.h"
 
@@ -89,7 +90,8 @@ static uint32_t pass_waypoint(struct run *run)
 static bool attend(struct run *run, struct error *err)
 {
     const struct moment *now = &run->now;
-    uint64_t next = judge_frame(&run->judge, now);
+    uint64_t next = measure_frame(now);
+    next = time_min(next, judge_frame(&run->judge, now));
     if (run->has_outputs) {
         if (!capture_write(now, &run->sound, err))
             return false;
@@ -174,6 +176,7 @@ bool run_begin(struct run *run, struct error *err)
                                        .checks = scenario->checks,
                                        .schedule = scenario->schedule,
                                        .fail_on = scenario->fail_on};
+    figures_add_all(&run->now.report->parameters, &scenario->parameters);
     run->now.frame = 0;
     run->sound = (struct wav){.pal = scenario->pal};
     if (scenario->checks)

@@ -27,7 +27,7 @@ static bool read_register(struct loader *loader, const cJSON *node, struct probe
                                             : "r0-r15, pc, pr, gbr, vbr, mach, macl and sr");
 }
 
-static bool read_probe(struct loader *loader, const cJSON *object, struct probe *probe)
+bool loader_probe(struct loader *loader, const cJSON *object, struct probe *probe)
 {
     static const char *const keys[] = {PROBE_KEYS, NULL};
     if (json_get(object, "pixel"))
@@ -51,7 +51,7 @@ static bool read_operand(struct loader *loader, const cJSON *node, const struct 
 {
     static const char *const keys[] = {"cpu", PROBE_KEYS, NULL};
     if (cJSON_IsObject(node))
-        return json_object(loader->json, node, keys) && read_probe(loader, node, operand);
+        return json_object(loader->json, node, keys) && loader_probe(loader, node, operand);
     *operand = (struct probe){.kind = PROBE_CONSTANT, .size = subject->size};
     return loader_value(loader, node, subject->cpu, subject->size, &operand->number);
 }
@@ -62,7 +62,7 @@ bool loader_condition(struct loader *loader, const cJSON *object, struct conditi
     const struct probe *subject = &condition->subject;
 
     *condition = (struct condition){.mask = UINT32_MAX};
-    if (!read_probe(loader, object, &condition->subject))
+    if (!loader_probe(loader, object, &condition->subject))
         return false;
     const cJSON *mask = json_get(object, "mask");
     if (mask && !loader_value(loader, mask, subject->cpu, subject->size, &condition->mask))

@@ -9,7 +9,8 @@
 
 #define TIME_KEYS "at_frame", "always", "by_frame", "from_frame"
 #define PATTERN_KEYS "cpu", "symbol", "address", "severity"
-#define SUBJECT_KEYS PROBE_KEYS, "pixel", "picture", "picture_hash", "finding", "no_finding"
+#define SUBJECT_KEYS \
+    PROBE_KEYS, "pixel", "picture", "picture_hash", "finding", "no_finding", "value"
 
 enum { HASH_DIGITS = 16 };
 
@@ -41,6 +42,12 @@ static bool read_pattern(struct loader *loader, const cJSON *object, const char 
         !json_string(json, json_get(object, "symbol"), &pattern->symbol) ||
         !json_word(json, json_get(object, "severity"), "severity", severity_names, &severity))
         return false;
+    pattern->only_unexpected =
+        strcmp(key, "no_finding") == 0 && strcasecmp(pattern->name, "other") == 0;
+    if (pattern->only_unexpected) {
+        pattern->name = "any";
+        pattern->least = SEVERITY_WARNING;
+    }
     if (strcasecmp(pattern->name, "any") != 0 && !catalog_check(pattern->name, loader->err))
         return json_blame(json, json_get(object, key));
     if (cpu && !loader_cpu_set(cpu, pattern->cpus, loader->err))
@@ -117,8 +124,14 @@ static bool read_expectation(struct loader *loader, const cJSON *object,
         return false;
     const char *subject = subjects[index];
     const cJSON *node = json_get(object, subject);
+    expectation->file = json_file(json, object);
     expectation->line = json_line(json, object);
 
+    if (strcmp(subject, "value") == 0) {
+        expectation->kind = EXPECT_VALUE;
+        expectation->first_frame = expectation->last_frame = FRAME_END;
+        return loader_value_bounds(loader, object, expectation);
+    }
     if (strstr(subject, "finding")) {
         const char *const keys[] = {subject, PATTERN_KEYS, "name", NULL};
         expectation->kind = strcmp(subject, "finding") == 0 ? EXPECT_FINDING : EXPECT_NO_FINDING;

@@ -1,75 +1,13 @@
 /* Finding the files that a scenario names, and loading its symbols. */
-#include "cosim/base/bytes.h"
 #include "cosim/base/text.h"
 #include "cosim/scenario/loader.h"
 #include "shm/alloc.h"
 
-#include <errno.h>
 #include <string.h>
-#include <unistd.h>
-
-enum { MAX_FILES = 1000 };
-
-/* Takes over `path`, and returns it if the file exists. */
-static char *if_present(char *path)
-{
-    if (access(path, F_OK) == 0)
-        return path;
-    free(path);
-    return NULL;
-}
-
-static char *find_in_examples(const char *example, const char *name)
-{
-    /* From the executable's folder: once installed, and in the build tree. */
-    static const char *const roots[] = {EXAMPLES_FROM_BINDIR, "../../scenarios"};
-
-    char *self = realpath("/proc/self/exe", NULL), *path = NULL;
-    if (!self)
-        return NULL;
-    int folder_length = (int)(strrchr(self, '/') - self);
-    for (size_t i = 0; i < COUNT_OF(roots) && !path; i++)
-        path =
-            if_present(text_format("%.*s/%s/%s/%s", folder_length, self, roots[i], example, name));
-    free(self);
-    return path;
-}
 
 bool loader_path(struct loader *loader, const cJSON *node, const char **path)
 {
-    const char *written = NULL, *scenario_path = loader->scenario->path;
-    if (!json_string(loader->json, node, &written))
-        return false;
-    if (!written)
-        return true;
-    if (!*written)
-        return json_fail(loader->json, node, "expected a file's name, found an empty string");
-
-    if (loader->scenario->inputs.count >= MAX_FILES)
-        return json_fail(loader->json, node, "more than the limit of %d files", MAX_FILES);
-
-    /* Paths written on Windows mean the same here. */
-    char *name = text_format("%s", written);
-    for (char *p = name; (p = strchr(p, '\\'));)
-        *p = '/';
-    const char *slash = *name == '/' ? NULL : strrchr(scenario_path, '/');
-    char *beside =
-        text_format("%.*s%s", slash ? (int)(slash + 1 - scenario_path) : 0, scenario_path, name);
-
-    char *found = if_present(text_format("%s", beside));
-    int cause = errno;
-    if (!found && loader->example)
-        found = find_in_examples(loader->example, name);
-    if (found)
-        *path = paths_add(&loader->scenario->inputs, found);
-    else
-        json_report(loader->json, node, "cannot open %s: %s%s", beside, strerror(cause),
-                    loader->example ? "; nor is it among the examples built with this cosim (in a "
-                                      "checkout, ./dev run builds them)"
-                                    : "");
-    free(beside);
-    free(name);
-    return found != NULL;
+    return source_path(loader->json, node, &loader->scenario->inputs, path);
 }
 
 bool loader_read(struct loader *loader, enum carried which, const char *path, const char *what,

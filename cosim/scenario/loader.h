@@ -3,11 +3,11 @@
 #define COSIM_SCENARIO_LOADER_H
 
 #include "cosim/scenario/scenario.h"
+#include "cosim/scenario/source.h"
 
 struct loader {
     struct scenario *scenario;
     const struct json *json;
-    const char *example; /* or NULL */
     uint32_t last_frame; /* the latest that the scenario may name */
     struct error *err;
 };
@@ -41,7 +41,16 @@ bool loader_frame(struct loader *loader, const cJSON *node, uint32_t least, uint
 #define COMPARISON_KEYS "equals", "not_equals", "at_least", "at_most"
 
 /* The caller has checked the object's keys. */
+bool loader_probe(struct loader *loader, const cJSON *object, struct probe *probe);
 bool loader_condition(struct loader *loader, const cJSON *object, struct condition *condition);
+
+/* figures.c */
+
+/* Settles the parameters, and puts their values into the document. */
+bool loader_parameters(struct loader *loader);
+bool loader_values(struct loader *loader, const cJSON *object);
+bool loader_value_bounds(struct loader *loader, const cJSON *object,
+                         struct expectation *expectation);
 
 /* expect.c */
 

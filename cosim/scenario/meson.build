@@ -2,8 +2,8 @@ scenario_needs = [report, checks, machine]
 scenario = declare_dependency(
   dependencies: scenario_needs,
   link_with: static_library('scenario',
-    'catalog.c', 'condition.c', 'csv.c', 'expect.c', 'faults.c', 'files.c',
+    'catalog.c', 'condition.c', 'csv.c', 'expect.c', 'faults.c', 'figures.c', 'files.c',
     'outputs.c', 'scenario.c',
-    'steps.c', 'values.c',
-    c_args: '-DEXAMPLES_FROM_BINDIR="../@0@/cosim/scenarios"'.format(get_option('datadir')),
+    'source.c', 'steps.c', 'values.c',
+    c_args: '-DDATA_FROM_BINDIR="../@0@/cosim"'.format(get_option('datadir')),
     dependencies: scenario_needs))

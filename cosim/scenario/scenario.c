@@ -10,7 +10,8 @@
 
 static_assert(ROM_LIMIT_MIB * MIB == MACHINE_MAX_ROM_BYTES, "any ROM that is read can be run");
 
-const char *const carried_names[] = {"scenario_text", "scenario_input_text", "input_text"};
+const char *const carried_names[] = {"scenario_text", "scenario_input_text", "input_text",
+                                     "base_texts", "set"};
 const char *const region_names[] = {"ntsc", "pal", NULL};
 const char *const pad_names[] = {
     [PAD_THREE_BUTTON] = "3-button", [PAD_SIX_BUTTON] = "6-button", [PAD_NONE] = "none", NULL};
@@ -40,30 +41,37 @@ static bool looks_like_json(const struct blob *file)
 /* Leaves either a JSON document or a ROM file's contents in the scenario. */
 static bool read_first_file(struct loader *loader)
 {
-    static const char *const keys[] = {"rom",     "description", "frames",   "patch",  "poke",
-                                       "region",  "pads",        "symbols",  "input",  "expect",
-                                       "outputs", "suppress",    "schedule", "checks", "fail_on",
-                                       "faults",  "example",     "$schema",  NULL};
     struct scenario *scenario = loader->scenario;
-    const char *path = option_path(loader, scenario->path), *description;
+    const char *path = option_path(loader, scenario->path);
     bool named_json = has_json_name(path) || scenario->overrides->carried[CARRIED_SCENARIO];
     if (!named_json && scenario->overrides->rom)
         return true;
 
     struct blob file;
     if (!loader_read(loader, CARRIED_SCENARIO, path, named_json ? "scenario" : "ROM",
-                     named_json ? SCENARIO_LIMIT_MIB : ROM_LIMIT_MIB, &file))
+                     named_json ? SOURCE_LIMIT_MIB : ROM_LIMIT_MIB, &file))
         return false;
-    if (!named_json && (file.bytes > (size_t)SCENARIO_LIMIT_MIB * MIB || !looks_like_json(&file))) {
+    if (!named_json && (file.bytes > (size_t)SOURCE_LIMIT_MIB * MIB || !looks_like_json(&file))) {
         scenario->rom = file;
         return true;
     }
     bool parsed = json_parse(&scenario->json, path, &file, loader->err);
     scenario->carried[CARRIED_SCENARIO] = (char *)file.data;
-    return parsed && json_object(loader->json, scenario->json.root, keys) &&
-           json_require(loader->json, scenario->json.root, "rom") &&
-           json_string(loader->json, member(loader, "description"), &description) &&
-           json_string(loader->json, member(loader, "example"), &loader->example);
+    return parsed && source_extend(&scenario->json, scenario->overrides->carried[CARRIED_BASES],
+                                   &scenario->carried[CARRIED_BASES], &scenario->inputs);
+}
+
+static bool check_keys(struct loader *loader)
+{
+    static const char *const keys[] = {"rom",      "frames",    "patch",  "poke",    "region",
+                                       "pads",     "symbols",   "input",  "expect",  "outputs",
+                                       "suppress", "schedule",  "checks", "fail_on", "faults",
+                                       "values",   SOURCE_KEYS, NULL};
+    const struct json *json = loader->json;
+    const char *description;
+    return !json->root ||
+           (json_object(json, json->root, keys) && json_require(json, json->root, "rom") &&
+            json_string(json, member(loader, "description"), &description));
 }
 
 static bool read_rom(struct loader *loader, const struct overrides *overrides)
@@ -202,11 +210,13 @@ bool scenario_load(struct scenario *scenario, const char *path, const struct ove
 {
     *scenario = (struct scenario){.path = path, .overrides = overrides};
     struct loader loader = {.scenario = scenario, .json = &scenario->json, .err = err};
-    return read_first_file(&loader) && read_rom(&loader, overrides) &&
+    return read_first_file(&loader) && check_keys(&loader) && loader_parameters(&loader) &&
+           read_rom(&loader, overrides) &&
            loader_symbols(&loader, member(&loader, "symbols"), overrides) &&
            read_pokes(&loader, member(&loader, "poke")) && read_settings(&loader, overrides) &&
            read_input(&loader, overrides) && read_pads(&loader, overrides) &&
            loader_faults(&loader, member(&loader, "faults")) &&
+           loader_values(&loader, member(&loader, "values")) &&
            loader_expectations(&loader, member(&loader, "expect")) &&
            loader_suppressions(&loader, member(&loader, "suppress")) &&
            loader_outputs(&loader, member(&loader, "outputs"), output_folder, overrides);
@@ -221,6 +231,9 @@ void scenario_free(struct scenario *scenario)
     for (size_t i = 0; i < CARRIED_COUNT; i++)
         free(scenario->carried[i]);
     free(scenario->rom.data);
+    figures_free(&scenario->parameters);
+    figures_free(&scenario->names);
+    free(scenario->values);
     free(scenario->expectations);
     free(scenario->steps);
     free(scenario->outputs);

@@ -7,7 +7,6 @@
 #include "cosim/report/pattern.h"
 
 enum {
-    SCENARIO_LIMIT_MIB = 1,
     SCENARIO_DEFAULT_FRAMES = 600,
     SCENARIO_MAX_FRAMES = 100000000,
     SCENARIO_MAX_SOUND_FRAMES = 108000, /* the sound is held in memory */
@@ -38,11 +37,27 @@ struct condition {
     struct probe operands[COMPARISON_COUNT];
 };
 
-enum expectation_kind { EXPECT_CONDITION, EXPECT_PICTURE, EXPECT_FINDING, EXPECT_NO_FINDING };
+/* A number to report. */
+struct value {
+    const char *name;
+    const char *formula; /* or NULL, if it is read by the probe */
+    struct probe probe;
+    bool is_signed;
+    uint32_t frame;
+};
+
+enum expectation_kind {
+    EXPECT_CONDITION,
+    EXPECT_PICTURE,
+    EXPECT_FINDING,
+    EXPECT_NO_FINDING,
+    EXPECT_VALUE
+};
 
 struct expectation {
     enum expectation_kind kind;
     const char *name; /* or NULL */
+    const char *file;
     unsigned line;
     uint32_t first_frame, last_frame; /* either may be FRAME_END */
     bool once_is_enough;              /* else it must hold at each of those frames */
@@ -51,6 +66,8 @@ struct expectation {
     uint64_t picture_hash;
     const char *picture_path; /* or NULL, if only the hash was given */
     struct pattern pattern;
+    const char *value_name;
+    double bounds[COMPARISON_COUNT]; /* of the value, where the condition compares */
 };
 
 static inline bool expectation_is_on_findings(const struct expectation *expectation)
@@ -67,6 +84,7 @@ struct step {
     uint32_t length; /* of a press; a wait's timeout, or 0 */
     uint16_t buttons;
     uint8_t port;
+    const char *file;
     unsigned line;
     struct condition *condition; /* of a wait; owned */
 };
@@ -88,7 +106,14 @@ struct suppression {
 };
 
 /* The texts that a recording holds, since they are not built along with the ROM. */
-enum carried { CARRIED_SCENARIO, CARRIED_SCENARIO_INPUT, CARRIED_OPTION_INPUT, CARRIED_COUNT };
+enum carried {
+    CARRIED_SCENARIO,
+    CARRIED_SCENARIO_INPUT,
+    CARRIED_OPTION_INPUT,
+    CARRIED_BASES,
+    CARRIED_SETTINGS,
+    CARRIED_COUNT
+};
 extern const char *const carried_names[];
 
 struct scenario {
@@ -103,6 +128,11 @@ struct scenario {
     enum pad_kind pads[PAD_PORTS];
     enum machine_schedule schedule;
     enum fail_on fail_on;
+
+    struct figures parameters;
+    struct figures names; /* that a formula may use */
+    struct value *values;
+    size_t value_count;
 
     struct expectation *expectations;
     struct step *steps;
@@ -131,7 +161,13 @@ struct choice {
     int value;
 };
 
-enum { SCENARIO_MAX_SYMBOL_OPTIONS = 16 };
+enum { SCENARIO_MAX_SYMBOL_OPTIONS = 16, SCENARIO_MAX_REPEATS = 64 };
+
+/* The values of an option that may be repeated. */
+struct repeats {
+    const char *items[SCENARIO_MAX_REPEATS];
+    size_t count;
+};
 
 /* What the command line sets over a scenario. All zeroes sets nothing. */
 struct overrides {
@@ -141,6 +177,8 @@ struct overrides {
     const char *screenshot, *sound;
     const char *symbol_files[SCENARIO_MAX_SYMBOL_OPTIONS]; /* each "CPU=FILE" */
     size_t symbol_file_count;
+    struct repeats settings; /* of parameters, each "NAME=VALUE" */
+    const char *swept;       /* the same, for one point of a sweep; or NULL */
 
     /* For a replay. */
     const char *rom;

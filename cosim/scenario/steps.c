@@ -142,6 +142,7 @@ static bool read_step(struct loader *loader, const cJSON *object, struct step *s
         return json_fail(json, after, "\"frame\" and \"after\" do not go together");
 
     step->action = action;
+    step->file = json_file(json, object);
     step->line = json_line(json, object);
     step->follows = !frame && step != loader->scenario->steps;
     if (!loader_frame(loader, frame ? frame : after, 0, &step->frame))

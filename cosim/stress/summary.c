@@ -102,6 +102,7 @@ cJSON *summary_document(const struct campaign *campaign, const struct failures *
     cJSON *document = cJSON_CreateObject();
     document_add_text(document, "verdict", failures_failing(failures) ? "fail" : "pass");
     document_add_text(document, "file", campaign->plain.scenario->path);
+    document_add_set_up(document, &campaign->plain.report);
     add_seed(document, campaign);
     cJSON_AddNumberToObject(document, "runs", ledger->runs);
     cJSON_AddBoolToObject(document, "finished", campaign_is_finished(campaign));
@@ -188,4 +189,5 @@ void summary_print(FILE *stream, const struct campaign *campaign, const struct f
                failing ? "FAIL" : "PASS", campaign->plain.scenario->path, ledger->runs,
                text_plural(ledger->runs), campaign->range.search->seed, failing,
                text_plural(failing), warnings, text_plural(warnings), campaign_seconds(campaign));
+    print_set_up(stream, &campaign->plain.report);
 }

@@ -161,7 +161,7 @@ START_TEST(junit_escapes_what_it_quotes)
     add(finding_at(CPU_MSH2, 0x06000404, some_code));
     struct junit junit;
     junit_open(&junit);
-    junit_add_report(&junit, &report);
+    junit_add_report(&junit, report.name, &report);
     junit_add_error(&junit, "other.json", "busd died");
     ck_assert(junit_write(&junit, "out.xml", &err));
     junit_close(&junit);
