@@ -20,6 +20,7 @@ subdir('m68k_proc')
 subdir('sh2_proc')
 subdir('msh2_proc')
 subdir('ssh2_proc')
+subdir('model')
 subdir('machine')
 
 # Users' files

@@ -14,6 +14,11 @@ enum {
     HOT_WINDOWS = 16,
 };
 
+static uint64_t scaled(const struct actor *actor, uint64_t units)
+{
+    return units << actor->bus.segment->plan.pace_shift;
+}
+
 static uint64_t calm(const struct actor *actor)
 {
     return stamp_time(actor_clock(actor) - stamp_min(actor_clock(actor), actor->ahead.rerun_to));
@@ -39,7 +44,8 @@ bool pace_should_wait(struct actor *actor)
         return true;
     /* Soon after a rerun the others' clocks are as doubtful as its own, and only committed time is
      * a guide. */
-    if (actor->status.clock > actor->committed + bus_stamp(LEAST_LEAD + calm(actor) * 3 / 4, 0))
+    if (actor->status.clock >
+        actor->committed + bus_stamp(scaled(actor, LEAST_LEAD) + calm(actor) * 3 / 4, 0))
         return true;
     if (inbox_horizon(&actor->inbox, &actor->bus) >= ahead->risky_to)
         ahead->work_at_risk = 0;
@@ -48,12 +54,13 @@ bool pace_should_wait(struct actor *actor)
 
 uint64_t pace_slice(const struct actor *actor)
 {
-    return stamp_min(SHORTEST_SLICE + calm(actor) / SLICES_IN_CALM, LONGEST_SLICE);
+    return stamp_min(scaled(actor, SHORTEST_SLICE) + calm(actor) / SLICES_IN_CALM,
+                     scaled(actor, LONGEST_SLICE));
 }
 
 uint64_t pace_skip(const struct actor *actor)
 {
-    return SKIP_OVER_CALM * (SHORTEST_SLICE + calm(actor));
+    return SKIP_OVER_CALM * (scaled(actor, SHORTEST_SLICE) + calm(actor));
 }
 
 void pace_note_slice(struct actor *actor, uint64_t length, uint64_t parked)

@@ -61,6 +61,10 @@ enum trace_kind {
      * `address` the address or level that it met; of a slow fill, the delay. `flags` holds the
      * bits that were flipped. */
     TRACE_FAULT,
+    /* Only a model's actors trace these two, and besides them only TRACE_FAULT. It passed the point
+     * `pc`; its value number `address`, a lane or a plot, was set to `value`. */
+    TRACE_POINT,
+    TRACE_VALUE,
 };
 
 enum trace_flag {

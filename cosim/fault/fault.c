@@ -2,6 +2,7 @@
 
 #include "cosim/base/text.h"
 #include "cosim/mars/map.h"
+#include "cosim/model/system.h"
 #include "shm/alloc.h"
 
 #include <string.h>
@@ -71,6 +72,11 @@ static const char *kind_problem(const struct fault *fault)
 
 const char *fault_problem(const struct fault *fault)
 {
+    if (fault->is_at_point)
+        return fault->kind < FAULT_KIND_COUNT && fault->cpu < ACTOR_LIMIT && fault->pc &&
+                       fault->pc <= MODEL_MAX_POINTS && fault->amount <= MODEL_MAX_DELAY_NS
+                   ? NULL
+                   : "there is no such kind, actor or point, or the delay is too long";
     if (fault->kind >= FAULT_KIND_COUNT || fault->cpu >= CPU_COUNT)
         return "there is no such kind or CPU";
     if (fault->amount > FAULT_MAX_CYCLES)

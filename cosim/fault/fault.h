@@ -64,7 +64,10 @@ struct fault {
     uint32_t where, amount;
     uint32_t span;    /* how long it lasts, or waits for its chance; 0 is for ever */
     uint32_t repeats; /* how many more times it strikes after the first */
-    uint8_t kind, cpu, unused[2];
+    uint8_t kind, cpu;
+    /* It is for a model (cosim/model/system.h): `cpu` is an actor, `pc` a point, `where` one of the
+     * point's places, and all times are in nanoseconds. */
+    uint8_t is_at_point, unused;
 };
 static_assert(sizeof(struct fault) == 32, "no padding");
 

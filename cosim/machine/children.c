@@ -10,7 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static const char *const NAMES[CHILD_COUNT] = {"m68k_proc", "msh2_proc", "ssh2_proc", "busd"};
+static const char *const CPU_PROGRAMS[CPU_COUNT] = {"m68k_proc", "msh2_proc", "ssh2_proc"};
 
 enum { NS_PER_SECOND = 1000000000 };
 
@@ -20,20 +20,21 @@ static struct {
 } timeout;
 
 /* Beside this program's folder: in an installation, or in a build tree. */
-static bool find_program(const char *name, char path[PATH_MAX], struct error *err)
+bool children_find_program(const char *name, char path[PATH_MAX], struct error *err)
 {
     char self[PATH_MAX];
     size_t size = sizeof self;
     int failure = uv_exepath(self, &size);
     if (failure)
         return error_set(err, "cannot tell where cosim is installed: %s", uv_strerror(failure));
-    const char *folder = dirname(self);
-    snprintf(path, PATH_MAX, "%s/../%s/%s", folder, name, name);
+    const char *folder = dirname(self), *slash = strrchr(name, '/');
+    const char *file = slash ? slash + 1 : name;
+    snprintf(path, PATH_MAX, "%s/../%s/%s", folder, name, file);
     if (access(path, X_OK) != 0)
         snprintf(path, PATH_MAX, "%s/../%s/%s", folder, COSIM_PROCESS_DIR, name);
     /* A test's program, in the build tree. */
     if (access(path, X_OK) != 0 && strstr(folder, "/tests/"))
-        snprintf(path, PATH_MAX, "%s/../../cosim/%s/%s", folder, name, name);
+        snprintf(path, PATH_MAX, "%s/../../cosim/%s/%s", folder, name, file);
     return true;
 }
 
@@ -45,11 +46,14 @@ static void on_exit_of(uv_process_t *process, int64_t exit_status, int signal)
     child->signal = signal;
 }
 
-static bool spawn(struct children *children, int segment_fd, struct error *err)
+/* A model has one program for all its actors, which is told the actor's name. */
+static bool spawn(struct children *children, const char *name, const char *model, int segment_fd,
+                  struct error *err)
 {
-    const char *name = NAMES[children->count];
     char path[PATH_MAX];
-    if (!find_program(name, path, err))
+    if (model)
+        snprintf(path, sizeof path, "%s", model);
+    else if (!children_find_program(name, path, err))
         return false;
     uv_stdio_container_t stdio[BUS_SEGMENT_FD + 1] = {
         [STDERR_FILENO] = {UV_INHERIT_FD, .data.fd = STDERR_FILENO},
@@ -58,11 +62,12 @@ static bool spawn(struct children *children, int segment_fd, struct error *err)
     uv_process_options_t options = {
         .exit_cb = on_exit_of,
         .file = path,
-        .args = (char *[]){path, NULL},
+        .args = (char *[]){path, model ? (char *)name : NULL, NULL},
         .stdio_count = BUS_SEGMENT_FD + 1,
         .stdio = stdio,
     };
     struct child *child = &children->all[children->count++];
+    child->name = name;
     int failure = uv_spawn(&children->loop, &child->process, &options);
     if (failure)
         return error_set(err, "cannot start %s: %s", path, uv_strerror(failure));
@@ -71,16 +76,18 @@ static bool spawn(struct children *children, int segment_fd, struct error *err)
     return true;
 }
 
-bool children_start(struct children *children, int segment_fd, struct error *err)
+bool children_start(struct children *children, const struct system *system, int segment_fd,
+                    struct error *err)
 {
     int failure = uv_loop_init(&children->loop);
     if (failure)
         return error_set(err, "cannot watch processes: %s", uv_strerror(failure));
     children->has_loop = true;
-    while (children->count < CHILD_COUNT)
-        if (!spawn(children, segment_fd, err))
+    for (unsigned i = 0; i < system_actor_count(system); i++)
+        if (!spawn(children, system ? system->info.actors[i] : CPU_PROGRAMS[i],
+                   system ? system->program : NULL, segment_fd, err))
             return false;
-    return true;
+    return spawn(children, "busd", NULL, segment_fd, err);
 }
 
 void children_set_timeout(uint32_t seconds)
@@ -93,9 +100,10 @@ static bool time_out(const struct children *children, struct error *err)
 {
     error_format(err, "timed out: the run has not ended within the %u second%s of --timeout",
                  timeout.seconds, text_plural(timeout.seconds));
-    for (unsigned i = 0; i < CHILD_COUNT; i++)
+    for (unsigned i = 0; i < children->count; i++)
         if (children->all[i].is_paused)
-            text_append(err->message, sizeof err->message, "; %s is stopped", NAMES[i]);
+            text_append(err->message, sizeof err->message, "; %s is stopped",
+                        children->all[i].name);
     return false;
 }
 
@@ -103,14 +111,14 @@ bool children_check(struct children *children, const struct machine_observer *ob
                     struct error *err)
 {
     uv_run(&children->loop, UV_RUN_NOWAIT);
-    for (unsigned i = 0; i < CHILD_COUNT; i++) {
+    for (unsigned i = 0; i < children->count; i++) {
         struct child *child = &children->all[i];
         int pid = child->process.pid;
         if (!child->is_alive && child->signal)
-            return error_set(err, "%s (process %d) died: %s", NAMES[i], pid,
+            return error_set(err, "%s (process %d) died: %s", child->name, pid,
                              strsignal(child->signal));
         if (!child->is_alive)
-            return error_set(err, "%s (process %d) ended with status %d", NAMES[i], pid,
+            return error_set(err, "%s (process %d) ended with status %d", child->name, pid,
                              child->exit_status);
 
         siginfo_t change = {0};
@@ -119,7 +127,7 @@ bool children_check(struct children *children, const struct machine_observer *ob
             continue;
         child->is_paused = !child->is_paused;
         if (observer->paused)
-            observer->paused(observer->context, NAMES[i], pid, child->is_paused);
+            observer->paused(observer->context, child->name, pid, child->is_paused);
     }
     return !timeout.seconds || uv_hrtime() < timeout.end_ns || time_out(children, err);
 }

@@ -1,15 +1,15 @@
-/* Starting, watching and reaping the four processes. */
+/* Starting, watching and reaping the processes: one for each actor, and then busd. */
 #ifndef COSIM_MACHINE_CHILDREN_H
 #define COSIM_MACHINE_CHILDREN_H
 
 #include "cosim/machine/machine.h"
 
+#include <limits.h>
 #include <uv.h>
-
-enum { CHILD_BUSD = CPU_COUNT, CHILD_COUNT };
 
 struct child {
     uv_process_t process;
+    const char *name;
     bool is_alive, is_paused;
     int exit_status, signal;
 };
@@ -18,11 +18,15 @@ struct children {
     uv_loop_t loop;
     bool has_loop;
     unsigned count; /* of handles to close */
-    struct child all[CHILD_COUNT];
+    struct child all[ACTOR_LIMIT + 1];
 };
 
+/* Where one of cosim's own programs should be, such as "busd" or "systems/raybox". */
+bool children_find_program(const char *name, char path[PATH_MAX], struct error *err);
+
 /* Each inherits `segment_fd`. Call children_end() whatever this returns. */
-bool children_start(struct children *children, int segment_fd, struct error *err);
+bool children_start(struct children *children, const struct system *system, int segment_fd,
+                    struct error *err);
 
 /* From this long after the call, every children_check() of this process and its forks fails. */
 void children_set_timeout(uint32_t seconds);

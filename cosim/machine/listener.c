@@ -21,10 +21,11 @@ void listener_free(struct listener *listener)
 static void merge_traces(struct listener *listener, uint64_t limit)
 {
     struct queue *queues = listener->notes.queues[BUS_NOTES];
+    unsigned actors = listener->notes.actor_count;
     struct trace_event batch[BATCH_EVENTS];
     size_t count = 0;
     const void *items;
-    for (size_t bytes; (bytes = queues_take(queues, CPU_COUNT, sizeof *batch, limit, &items));) {
+    for (size_t bytes; (bytes = queues_take(queues, actors, sizeof *batch, limit, &items));) {
         const struct trace_event *event = items;
         for (const struct trace_event *end = event + bytes / sizeof *event; event < end; event++) {
             batch[count] = *event;
@@ -37,7 +38,7 @@ static void merge_traces(struct listener *listener, uint64_t limit)
     }
     if (count)
         listener->observer.trace(listener->observer.context, batch, count);
-    for (unsigned cpu = 0; cpu < CPU_COUNT; cpu++)
+    for (unsigned cpu = 0; cpu < actors; cpu++)
         queue_drop(&queues[cpu], queues[cpu].cursor);
 }
 

@@ -91,17 +91,21 @@ int machine_register_number(enum cpu cpu, const char *name)
 uint32_t machine_register(const struct machine *machine, enum cpu cpu, int number)
 {
     const struct adapter_segment *console = machine->console;
+    if (machine->models)
+        return (uint32_t)machine->models->boards[cpu].values[number];
     return cpu == CPU_M68K ? m68k_get_register(&console->m68k.md.m68k, number)
                            : sh2_get_register(&console->sh2[cpu - CPU_MSH2].chip, (unsigned)number);
 }
 
 const struct picture *machine_picture(const struct machine *machine)
 {
-    return &machine->console->picture;
+    return machine->view.picture;
 }
 
 uint64_t machine_hash(const struct machine *machine)
 {
+    if (machine->models)
+        return models_hash(machine);
     const struct adapter_segment *console = machine->console;
     const struct sh2_board_state *sh2 = console->sh2;
     const uint64_t parts[] = {

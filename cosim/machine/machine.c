@@ -30,33 +30,47 @@ static size_t padded_rom_bytes(const struct machine_config *config)
            ADAPTER_ROM_PAGE_BYTES;
 }
 
-static struct bus_plan plan_for(const struct machine_config *config)
+static void plan_console(const struct machine_config *config, struct bus_plan *plan)
 {
     uint64_t window = config->tuning.window_cycles ? config->tuning.window_cycles : UINT32_MAX;
-    return (struct bus_plan){
-        .actor_count = CPU_COUNT,
+    plan->window = time_min(window, ADAPTER_MAX_WINDOW_CYCLES);
+    plan->memory_bytes[ADAPTER_SDRAM] = MARS_SDRAM_BYTES;
+    plan->memory_bytes[ADAPTER_FRAME] = 2 * MARS_BUFFER_BYTES;
+    plan->memory_users[ADAPTER_SDRAM] = 1u << CPU_MSH2 | 1u << CPU_SSH2;
+    plan->memory_users[ADAPTER_FRAME] = (1u << CPU_COUNT) - 1;
+    plan->wants_history = config->observer.sound != NULL;
+    plan->system_bytes = sizeof(struct adapter_segment) + padded_rom_bytes(config);
+    plan->turn_time = FREE_TURN_CYCLES;
+    plan->skew = FREE_SKEW_CYCLES;
+    plan->ordered_parts =
+        MARS_PARTS_COMM | MARS_PART_CMD_MASTER | MARS_PART_CMD_SLAVE | MARS_PART_FILL;
+    plan->ordered_memories = 1u << ADAPTER_SDRAM;
+}
+
+static struct bus_plan plan_for(const struct machine_config *config)
+{
+    struct bus_plan plan = {
+        .actor_count = system_actor_count(config->system),
         .schedule = config->schedule == MACHINE_LOCKSTEP ? BUS_LOCKSTEP
                     : config->schedule == MACHINE_FREE   ? BUS_FREE
                                                          : BUS_EXACT,
-        .window = time_min(window, ADAPTER_MAX_WINDOW_CYCLES),
         .log_bytes = log_bytes_for(config->tuning.log_bytes),
         .note_bytes = config->observer.trace ? sizeof(struct trace_event) : 0,
-        .memory_bytes =
-            {[ADAPTER_SDRAM] = MARS_SDRAM_BYTES, [ADAPTER_FRAME] = 2 * MARS_BUFFER_BYTES},
-        .memory_users = {[ADAPTER_SDRAM] = 1u << CPU_MSH2 | 1u << CPU_SSH2,
-                         [ADAPTER_FRAME] = (1u << CPU_COUNT) - 1},
-        .wants_history = config->observer.sound != NULL,
-        .system_bytes = sizeof(struct adapter_segment) + padded_rom_bytes(config),
-        .turn_time = FREE_TURN_CYCLES,
-        .skew = FREE_SKEW_CYCLES,
-        .ordered_parts =
-            MARS_PARTS_COMM | MARS_PART_CMD_MASTER | MARS_PART_CMD_SLAVE | MARS_PART_FILL,
-        .ordered_memories = 1u << ADAPTER_SDRAM,
     };
+    (config->system ? models_plan : plan_console)(config, &plan);
+    return plan;
 }
 
-static void set_up_console(struct adapter_segment *console, const struct machine_config *config)
+static void set_up_console(struct machine *machine, const struct machine_config *config)
 {
+    struct adapter_segment *console = machine->console = bus_system(&machine->bus);
+    machine->view = (struct machine_view){
+        .state = &console->orders,
+        .state_bytes = (size_t)((uint8_t *)&console->picture - (uint8_t *)&console->orders),
+        .draw_frame = &console->orders.draw_frame,
+        .picture = &console->picture,
+        .faults = &console->faults,
+    };
     console->pal = config->pal;
     console->interpret = config->tuning.interpret;
     console->run_loops = config->tuning.run_loops || config->schedule == MACHINE_FREE;
@@ -76,12 +90,16 @@ struct machine *machine_start(const struct machine_config *config, struct error 
         free(machine);
         return NULL;
     }
-    machine->console = bus_system(&machine->bus);
-    set_up_console(machine->console, config);
+    machine->system = config->system;
+    machine->pal = config->pal;
+    if (config->system)
+        models_set_up(machine);
+    else
+        set_up_console(machine, config);
     listener_init(&machine->listener, &machine->bus, config);
     machine->given_turns = config->turns ? config->turns : "";
     machine->checked_at = uv_hrtime();
-    bool started = children_start(&machine->children, fd, err);
+    bool started = children_start(&machine->children, config->system, fd, err);
     close(fd);
     if (started)
         return machine;
@@ -101,7 +119,7 @@ void machine_stop(struct machine *machine)
 static bool has_halted(struct machine *machine)
 {
     uint64_t stop = shared_get(&machine->bus.segment->stop);
-    for (unsigned cpu = 0; cpu < CPU_COUNT; cpu++) {
+    for (unsigned cpu = 0; cpu < system_actor_count(machine->system); cpu++) {
         struct inbox_peer *peer = &machine->listener.notes.peers[cpu];
         status_read(&machine->bus.segment->statuses[cpu], &peer->version, &peer->status);
         if (peer->status.halted_at != stop)
@@ -119,7 +137,8 @@ static bool supervise(struct machine *machine, struct error *err)
     machine->checked_at = now;
     uint64_t committed = stamp_time(shared_get(&machine->bus.segment->committed));
     if (observer->progress)
-        observer->progress(observer->context, frame_at_time(committed, machine->console->pal));
+        observer->progress(observer->context,
+                           system_frame_at(machine->system, committed, machine->pal));
     return children_check(&machine->children, observer, err);
 }
 
@@ -141,15 +160,15 @@ bool machine_await(struct machine *machine, bool (*is_done)(struct machine *), s
 static bool run_to(struct machine *machine, uint64_t frames, bool draw, struct error *err)
 {
     struct bus *bus = &machine->bus;
-    uint64_t stop = bus_stamp(frame_start_time(frames, machine->console->pal), 0);
-    machine->console->orders.draw_frame = draw ? frames : 0;
-    shared_set(&bus->segment->stop, stop);
+    *machine->view.draw_frame = draw ? frames : 0;
+    shared_set(&bus->segment->stop, machine_frame_stamp(machine, frames));
     bus_wake(bus, bus_actors(bus));
 
     if (!machine_await(machine, has_halted, err))
         return false;
     machine->frames = frames;
-    machine->console->orders.press_reset = false;
+    if (machine->console)
+        machine->console->orders.press_reset = false;
     return true;
 }
 
@@ -180,19 +199,19 @@ void machine_press_reset(struct machine *machine)
 void machine_set_faults(struct machine *machine, const struct fault *faults, size_t count)
 {
     assert(count <= FAULT_LIST_LIMIT);
-    machine->console->faults.count = count;
+    machine->view.faults->count = count;
     for (size_t i = 0; i < count; i++)
-        machine->console->faults.items[i] = faults[i];
+        machine->view.faults->items[i] = faults[i];
 }
 
 struct machine_stats machine_stats(const struct machine *machine)
 {
     struct bus_segment *segment = machine->bus.segment;
     struct machine_stats stats = {
-        .busd_pid = machine->children.all[CHILD_BUSD].process.pid,
+        .busd_pid = machine->children.all[system_actor_count(machine->system)].process.pid,
         .history_events = shared_get(&segment->history_events),
     };
-    for (unsigned cpu = 0; cpu < CPU_COUNT; cpu++) {
+    for (unsigned cpu = 0; cpu < system_actor_count(machine->system); cpu++) {
         stats.pids[cpu] = machine->children.all[cpu].process.pid;
         stats.hand_offs[cpu] = segment->counters[cpu].hand_offs;
         stats.reruns[cpu] = segment->counters[cpu].reruns;

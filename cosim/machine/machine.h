@@ -1,4 +1,4 @@
-/* A running console, as the command line sees it: four processes and their segment.
+/* A running console or model, as the command line sees it: its processes and their segment.
  *
  * The machine runs only inside machine_run(). In between it stands at the start of a frame, with
  * everything before that committed, and can be looked at. Looking changes nothing. */
@@ -8,7 +8,7 @@
 #include "cosim/base/console.h"
 #include "cosim/base/error.h"
 #include "cosim/base/trace.h"
-#include "cosim/fault/fault.h"
+#include "cosim/model/system.h"
 
 enum machine_schedule { MACHINE_EXACT, MACHINE_LOCKSTEP, MACHINE_FREE };
 
@@ -36,7 +36,8 @@ struct machine_observer {
 enum { MACHINE_MAX_ROM_BYTES = 32 << 20, MACHINE_TURNS_BYTES = 32 << 20 };
 
 struct machine_config {
-    const uint8_t *rom; /* in the console's byte order */
+    const struct system *system; /* NULL for the 32X; else the next four are not looked at */
+    const uint8_t *rom;          /* in the console's byte order */
     size_t rom_bytes;
     bool pal;
     enum pad_kind pads[PAD_PORTS];
@@ -47,15 +48,16 @@ struct machine_config {
 };
 
 struct machine_stats {
-    int busd_pid, pids[CPU_COUNT];
+    int busd_pid, pids[ACTOR_LIMIT];
     uint64_t history_events;
-    uint64_t hand_offs[CPU_COUNT];     /* times that the process waited for another */
-    uint64_t reruns[CPU_COUNT];        /* rollbacks */
-    uint64_t rerun_cycles[CPU_COUNT];  /* guest time that they threw away */
-    uint64_t parked_cycles[CPU_COUNT]; /* guest time that was skipped, not run */
+    uint64_t hand_offs[ACTOR_LIMIT];     /* times that the process waited for another */
+    uint64_t reruns[ACTOR_LIMIT];        /* rollbacks */
+    uint64_t rerun_cycles[ACTOR_LIMIT];  /* guest time that they threw away */
+    uint64_t parked_cycles[ACTOR_LIMIT]; /* guest time that was skipped, not run */
 };
 
 struct machine;
+struct model_breach;
 
 /* A failure of either is the simulator's, not the guest's or the user's. */
 struct machine *machine_start(const struct machine_config *config, struct error *err);
@@ -96,12 +98,17 @@ bool machine_peek(const struct machine *machine, enum cpu cpu, uint32_t address,
 
 /* A register's number from its name in any case ("d0", "sp", "r15", "pc"), or -1. */
 int machine_register_number(enum cpu cpu, const char *name);
+/* The registers of a model's actor are its values. */
 uint32_t machine_register(const struct machine *machine, enum cpu cpu, int number);
 
 const struct picture *machine_picture(const struct machine *machine);
 
 /* Covers all that the guest can see, and nothing of the host, the schedule or the checks. */
 uint64_t machine_hash(const struct machine *machine);
+
+/* Of a model. */
+const struct model_breach *machine_breach(const struct machine *machine, unsigned actor,
+                                          unsigned rule);
 
 struct machine_stats machine_stats(const struct machine *machine);
 

@@ -4,35 +4,44 @@
 #include "shm/alloc.h"
 #include "shm/rewind.h"
 
-enum {
-    FIRST_BYTE = offsetof(struct adapter_segment, orders),
-    BOARD_BYTES = offsetof(struct adapter_segment, picture) - FIRST_BYTE,
-};
+enum { STATE_AREA = BUS_MEMORIES, AREA_COUNT };
 
 struct machine_snapshot {
     uint64_t frames;
     struct adapter_shared heard;
-    uint8_t boards[BOARD_BYTES];
-    uint8_t sdram[MARS_SDRAM_BYTES], frame[2 * MARS_BUFFER_BYTES];
     size_t fault_count;
-    struct fault faults[]; /* and after them the turns */
+    struct fault faults[]; /* and after them the areas, and then the turns */
 };
+
+struct area {
+    void *start;
+    size_t bytes;
+};
+
+static struct area area_of(const struct machine *machine, unsigned index)
+{
+    if (index == STATE_AREA)
+        return (struct area){machine->view.state, machine->view.state_bytes};
+    return (struct area){bus_memory(&machine->bus, index),
+                         machine->bus.segment->plan.memory_bytes[index]};
+}
 
 struct machine_snapshot *machine_snapshot(const struct machine *machine)
 {
     assert(machine->frames > 0);
-    const struct fault_list *faults = &machine->console->faults;
+    const struct fault_list *faults = machine->view.faults;
     size_t fault_bytes = faults->count * sizeof *faults->items;
-    struct machine_snapshot *snapshot =
-        alloc_checked(malloc(sizeof *snapshot + fault_bytes + machine->turns_length + 1));
+    size_t bytes = fault_bytes + machine->turns_length + 1;
+    for (unsigned i = 0; i < AREA_COUNT; i++)
+        bytes += area_of(machine, i).bytes;
+    struct machine_snapshot *snapshot = alloc_checked(malloc(sizeof *snapshot + bytes));
     snapshot->frames = machine->frames;
     snapshot->heard = machine->listener.shared;
-    memcpy(snapshot->boards, (const uint8_t *)machine->console + FIRST_BYTE, BOARD_BYTES);
-    memcpy(snapshot->sdram, bus_memory(&machine->bus, ADAPTER_SDRAM), sizeof snapshot->sdram);
-    memcpy(snapshot->frame, bus_memory(&machine->bus, ADAPTER_FRAME), sizeof snapshot->frame);
     snapshot->fault_count = faults->count;
-    memcpy(snapshot->faults, faults->items, fault_bytes);
-    memcpy(snapshot->faults + faults->count, machine_turns(machine), machine->turns_length + 1);
+    void *next = mempcpy(snapshot->faults, faults->items, fault_bytes);
+    for (unsigned i = 0; i < AREA_COUNT; i++)
+        next = mempcpy(next, area_of(machine, i).start, area_of(machine, i).bytes);
+    memcpy(next, machine_turns(machine), machine->turns_length + 1);
     return snapshot;
 }
 
@@ -49,13 +58,16 @@ bool machine_restore(struct machine *machine, const struct machine_snapshot *sna
         return false;
     machine->frames = snapshot->frames;
     machine->listener.shared = snapshot->heard;
-    memcpy((uint8_t *)machine->console + FIRST_BYTE, snapshot->boards, BOARD_BYTES);
-    memcpy(bus_memory(&machine->bus, ADAPTER_SDRAM), snapshot->sdram, sizeof snapshot->sdram);
-    memcpy(bus_memory(&machine->bus, ADAPTER_FRAME), snapshot->frame, sizeof snapshot->frame);
     machine_set_faults(machine, snapshot->faults, snapshot->fault_count);
-    turns_set(machine, (const char *)(snapshot->faults + snapshot->fault_count));
+    const char *next = (const char *)(snapshot->faults + snapshot->fault_count);
+    for (unsigned i = 0; i < AREA_COUNT; i++) {
+        struct area area = area_of(machine, i);
+        memcpy(area.start, next, area.bytes);
+        next += area.bytes;
+    }
+    turns_set(machine, next);
 
-    uint64_t stamp = bus_stamp(frame_start_time(machine->frames, machine->console->pal), 0);
+    uint64_t stamp = machine_frame_stamp(machine, machine->frames);
     inbox_rewind(&machine->listener.notes, stamp);
     rewind_finish(&machine->bus, stamp);
     return true;
