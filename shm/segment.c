@@ -10,9 +10,11 @@
 #include <sys/mman.h>
 #include <sys/random.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 enum { LAYOUT_VERSION = 1, PAGE_BYTES = 4096, SMALL_LOG_BYTES = 1 << 18 };
+enum { SPARED_BYTES = 48 << 20, LEAST_FITTED_LOG_BYTES = 1 << 15 };
 
 static const uint64_t LAYOUT = (uint64_t)LAYOUT_VERSION << 32 | sizeof(struct bus_segment);
 
@@ -84,13 +86,26 @@ static bool map(struct bus *bus, int fd, size_t bytes, unsigned self)
     return bus->segment;
 }
 
+/* Small logs cost some speed and change no result. So in a container, whose /dev/shm has 64 MiB,
+ * the first run has large ones and the others beside it do not. */
+static void fit(struct bus_segment *segment, struct bus_plan plan, int fd)
+{
+    struct statvfs disk = {0};
+    fstatvfs(fd, &disk);
+    do {
+        *segment = (struct bus_segment){.layout = LAYOUT, .plan = plan, .observer_pid = getpid()};
+        lay_out(segment);
+    } while (segment->bytes + SPARED_BYTES > disk.f_bavail * disk.f_frsize &&
+             (plan.log_bytes /= 2) >= LEAST_FITTED_LOG_BYTES);
+}
+
 int bus_create(struct bus *bus, const struct bus_plan *plan)
 {
-    struct bus_segment header = {.layout = LAYOUT, .plan = *plan, .observer_pid = getpid()};
-    lay_out(&header);
     int fd = open_nameless();
     if (fd < 0)
         return -1;
+    struct bus_segment header;
+    fit(&header, *plan, fd);
     /* Pages are claimed now: a full /dev/shm is then an error here, not a SIGBUS later. */
     int failure = posix_fallocate(fd, 0, (off_t)header.bytes);
     if (!failure && !map(bus, fd, header.bytes, BUS_OBSERVER))

@@ -30,7 +30,7 @@ bool m68k_map_read(const struct adapter_segment *segment, uint32_t address, unsi
         *value = (uint16_t)mars_rom_read(adapter_rom(segment),
                                          mars_cart_rom_offset(&board->cart, place.offset), size);
     else if (place.target == MARS_BOOT_ROM && place.offset - MARS_H_VECTOR < sizeof board->h_vector)
-        *value = (uint16_t)load_sized(board->h_vector + place.offset - MARS_H_VECTOR, size);
+        *value = (uint16_t)load_sized(board->h_vector + (place.offset - MARS_H_VECTOR), size);
     else if (place.target == MARS_BOOT_ROM)
         *value = (uint16_t)load_sized(segment->vector_rom + place.offset, size);
     else if (place.target == MARS_ID)

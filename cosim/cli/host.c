@@ -3,17 +3,43 @@
 #include "cosim/cli/command.h"
 #include "cosim/machine/children.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <string.h>
 #include <unistd.h>
 
 /* A running machine notices the timeout itself, tells more and tidies up. The alarm is for when
  * cosim is stuck elsewhere, as on a pipe that nobody reads. */
 enum { ALARM_GRACE_SECONDS = 3 };
 
-#define TIMED_OUT "the command took longer than --timeout allows"
+static volatile sig_atomic_t wants_json, is_ending;
 
-static volatile sig_atomic_t wants_json, has_rung;
+static void put(int fd, const char *text)
+{
+    (void)!write(fd, text, strlen(text));
+}
+
+static void on_fatal_signal(int number)
+{
+    const char *cause = number == SIGALRM ? "the command took longer than --timeout allows"
+                        : errno == ENOMEM ? "out of memory"
+                                          : "an internal error; please report it";
+    if (!is_ending) {
+        /* These writes may block. */
+        is_ending = true;
+        alarm(1);
+        put(STDERR_FILENO, "cosim: ");
+        put(STDERR_FILENO, cause);
+        put(STDERR_FILENO, "\n");
+        if (wants_json) {
+            put(STDOUT_FILENO, "{\"error\": \"");
+            put(STDOUT_FILENO, cause);
+            put(STDOUT_FILENO, "\", \"status\": 3}\n");
+        }
+    }
+    _exit(STATUS_SIMULATOR_FAILED);
+}
 
 void host_prepare(void)
 {
@@ -31,27 +57,15 @@ void host_prepare(void)
     /* A closed pipe and `ulimit -f` then make a write fail, which is reported. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+
+    struct sigaction fatal = {.sa_handler = on_fatal_signal, .sa_flags = SA_NODEFER};
+    sigaction(SIGALRM, &fatal, NULL);
+    sigaction(SIGABRT, &fatal, NULL);
 }
 
-static void on_alarm(int number)
+void host_begin_command(uint32_t timeout_seconds, bool json)
 {
-    static const char text[] = "cosim: " TIMED_OUT "\n";
-    static const char document[] = "{\"error\": \"" TIMED_OUT "\", \"status\": 3}\n";
-    (void)number;
-    if (!has_rung) {
-        /* These writes may block too. */
-        has_rung = true;
-        alarm(1);
-        (void)!write(STDERR_FILENO, text, sizeof text - 1);
-        (void)!write(STDOUT_FILENO, document, wants_json ? sizeof document - 1 : 0);
-    }
-    _exit(STATUS_SIMULATOR_FAILED);
-}
-
-void host_set_timeout(uint32_t seconds, bool json)
-{
-    children_set_timeout(seconds);
     wants_json = json;
-    sigaction(SIGALRM, &(struct sigaction){.sa_handler = on_alarm, .sa_flags = SA_NODEFER}, NULL);
-    alarm(seconds + ALARM_GRACE_SECONDS);
+    children_set_timeout(timeout_seconds);
+    alarm(timeout_seconds ? timeout_seconds + ALARM_GRACE_SECONDS : 0);
 }

@@ -8,7 +8,7 @@
 /* Call before any file is opened. */
 void host_prepare(void);
 
-/* From now, the command has this long. `json` is whether its error is wanted in JSON too. */
-void host_set_timeout(uint32_t seconds, bool json);
+/* A timeout of 0 is none. `json` is whether a fatal error is wanted in JSON too. */
+void host_begin_command(uint32_t timeout_seconds, bool json);
 
 #endif

@@ -102,8 +102,7 @@ static enum status dispatch(char **words, char *const *given)
             return STATUS_PASSED;
         }
         options.words = given;
-        if (options.timeout_seconds)
-            host_set_timeout(options.timeout_seconds, options.json);
+        host_begin_command(options.timeout_seconds, options.json);
         status = command->perform(&options, &err);
     }
     if (status >= STATUS_BAD_INPUT && err.message[0])

@@ -8,6 +8,8 @@
 #include <stdarg.h>
 #include <string.h>
 
+enum { MAX_TOKENS = 1000000 };
+
 /* Numbers are read from `valuedouble`, which leaves a node's `valueint` free to index these. */
 struct json_place {
     const char *file;
@@ -54,10 +56,20 @@ static void find_places(struct json *json, cJSON *root, const char *file, const 
     json->place_count = count;
 }
 
+/* A value of two bytes takes a hundred in memory, so a file's size is a poor bound on that. */
+static bool check_count(const char *path, const char *text, struct error *err)
+{
+    struct json_cursor cursor = {text, 1, 1};
+    for (unsigned count = 0; count <= MAX_TOKENS; count++)
+        if (!*json_syntax_next(&cursor).at)
+            return true;
+    return error_set(err, "%s: more than the limit of %d keys and values", path, MAX_TOKENS);
+}
+
 static cJSON *parse(struct json *json, const char *path, const struct blob *blob)
 {
     const char *text = file_text(path, blob, json->err), *stop = NULL;
-    if (!text)
+    if (!text || !check_count(path, text, json->err))
         return NULL;
     cJSON *root = cJSON_ParseWithOpts(text, &stop, true);
     if (root)

@@ -103,11 +103,12 @@ static unsigned edit_distance(const char *a, size_t a_length, const char *b, siz
 void word_guess_offer(struct word_guess *guess, const char *candidate)
 {
     size_t length = strlen(guess->text), candidate_length = strlen(candidate);
-    if (length > LONGEST_GUESS || candidate_length > LONGEST_GUESS)
+    size_t most = (length + 1) / 3;
+    if (length > LONGEST_GUESS || candidate_length > LONGEST_GUESS ||
+        candidate_length > length + most || length > candidate_length + most)
         return;
     unsigned distance = edit_distance(guess->text, length, candidate, candidate_length);
-    bool near = distance <= (length + 1) / 3;
-    if (near && (!guess->best || distance < guess->distance)) {
+    if (distance <= most && (!guess->best || distance < guess->distance)) {
         guess->best = candidate;
         guess->distance = distance;
     }

@@ -88,7 +88,7 @@ static uint32_t write_port(void *context, uint64_t time, uint32_t address, unsig
         store_sized(board->adapter.segment->save_ram + saved, size, value);
     } else if (place.target == MARS_BOOT_ROM &&
                place.offset - MARS_H_VECTOR < sizeof state->h_vector) {
-        store_sized(state->h_vector + place.offset - MARS_H_VECTOR, size, value);
+        store_sized(state->h_vector + (place.offset - MARS_H_VECTOR), size, value);
     }
     return 0;
 }

@@ -28,7 +28,8 @@ bool children_find_program(const char *name, char path[PATH_MAX], struct error *
 bool children_start(struct children *children, const struct system *system, int segment_fd,
                     struct error *err);
 
-/* From this long after the call, every children_check() of this process and its forks fails. */
+/* From this long after the call, every children_check() of this process and its forks fails.
+ * 0 is never. */
 void children_set_timeout(uint32_t seconds);
 
 /* Returns false if one has ended. Tells the observer of any that has stopped or gone on. */

@@ -86,7 +86,10 @@ struct machine *machine_start(const struct machine_config *config, struct error 
     struct bus_plan plan = plan_for(config);
     int fd = bus_create(&machine->bus, &plan);
     if (fd < 0) {
-        error_format(err, "cannot make the bus's shared memory in /dev/shm: %s", strerror(errno));
+        error_format(err, "cannot make the bus's shared memory in /dev/shm: %s%s", strerror(errno),
+                     errno == ENOSPC ? "; a run needs 2 MiB and its ROM's size there, so run fewer "
+                                       "at once, or enlarge it as with `docker run --shm-size`"
+                                     : "");
         free(machine);
         return NULL;
     }

@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <libgen.h>
+#include <signal.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -98,6 +99,11 @@ static int fill(int fd, const char *data, size_t bytes)
 
 bool output_write(const char *path, const void *data, size_t bytes, struct error *err)
 {
+    /* Signals wait, so that Ctrl-C leaves no half-written file. */
+    sigset_t all, before;
+    sigfillset(&all);
+    sigprocmask(SIG_SETMASK, &all, &before);
+
     char *temporary = beside(path, ".cosim-XXXXXX");
     int fd = mkstemp(temporary);
     int cause = fd < 0 ? errno : fill(fd, data, bytes);
@@ -108,5 +114,6 @@ bool output_write(const char *path, const void *data, size_t bytes, struct error
             unlink(temporary);
     }
     free(temporary);
+    sigprocmask(SIG_SETMASK, &before, NULL);
     return cause == 0 || cannot_write(path, cause, err);
 }

@@ -109,6 +109,15 @@ static bool read_pair(const struct fields *fields, struct symbol *symbol)
     return address_first || address_last;
 }
 
+/* A spreadsheet's row may go on past the address and the name. A title seldom has a long number. */
+static bool read_first_cells(struct fields fields, struct symbol *symbol)
+{
+    enum { LEAST_DIGITS = 6 };
+    fields.count = 2;
+    return read_pair(&fields, symbol) &&
+           strlen(fields.text[symbol->name == fields.text[0]]) >= LEAST_DIGITS;
+}
+
 /* False if the line has something on it that is no symbol. */
 static bool read_list_line(struct symbols *symbols, char *line)
 {
@@ -121,12 +130,14 @@ static bool read_list_line(struct symbols *symbols, char *line)
     if (comment)
         *comment = '\0';
 
+    bool has_cells = strpbrk(line, ",;\t");
     struct fields fields = split(line, " \t,;:=\"");
     struct symbol symbol = {0};
     bool undefined = fields.count == 2 && strlen(fields.text[0]) == 1 && strchr("Uwv", *line);
     if (fields.count == 0 || undefined)
         return true;
-    if (!read_nm_fields(&fields, &symbol) && !read_pair(&fields, &symbol))
+    if (!read_nm_fields(&fields, &symbol) && !read_pair(&fields, &symbol) &&
+        !(has_cells && fields.count > 2 && read_first_cells(fields, &symbol)))
         return false;
     symbols_add(symbols, symbol);
     return true;

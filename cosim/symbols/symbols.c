@@ -9,6 +9,11 @@
 /* Below this, a constant that equals an address most likely does so by chance. */
 enum { LEAST_NAMED_CONSTANT = 0xA00000 };
 
+enum { MAX_SYMBOLS = 1000000 };
+
+/* How far either way in the alphabet to look for what a misspelt name was meant to be. */
+enum { GUESS_REACH = 2000 };
+
 struct symbols *symbols_create(enum cpu cpu)
 {
     struct symbols *symbols = alloc_zeroed(1, sizeof *symbols);
@@ -26,11 +31,14 @@ void symbols_free(struct symbols *symbols)
         free(symbols->files[i].contents.data);
     }
     free(symbols->items);
+    free(symbols->by_name);
     free(symbols);
 }
 
 void symbols_add(struct symbols *symbols, struct symbol symbol)
 {
+    if (symbols->count > MAX_SYMBOLS)
+        return;
     symbol.canonical = address_canonical(symbols->cpu, symbol.value);
     symbols->items =
         alloc_room(symbols->items, &symbols->capacity, symbols->count + 1, sizeof symbol);
@@ -53,6 +61,29 @@ static int compare_symbols(const void *left, const void *right)
     return merit(a) != merit(b) ? merit(a) - merit(b) : strcmp(b->name, a->name);
 }
 
+static int compare_stems(const char *a, const char *b)
+{
+    return strcmp(a + strspn(a, "_"), b + strspn(b, "_"));
+}
+
+static int compare_names(const void *left, const void *right)
+{
+    const struct symbol *a = *(const struct symbol *const *)left;
+    const struct symbol *b = *(const struct symbol *const *)right;
+    int order = compare_stems(a->name, b->name);
+    return order ? order : (a > b) - (a < b);
+}
+
+static void sort(struct symbols *symbols)
+{
+    qsort(symbols->items, symbols->count, sizeof *symbols->items, compare_symbols);
+    free(symbols->by_name);
+    symbols->by_name = alloc_zeroed(symbols->count, sizeof(struct symbol *));
+    for (size_t i = 0; i < symbols->count; i++)
+        symbols->by_name[i] = &symbols->items[i];
+    qsort(symbols->by_name, symbols->count, sizeof(struct symbol *), compare_names);
+}
+
 bool symbols_load(struct symbols *symbols, const char *path, struct error *err)
 {
     if (symbols->file_count == SYMBOLS_MAX_FILES)
@@ -70,8 +101,32 @@ bool symbols_load(struct symbols *symbols, const char *path, struct error *err)
     bool is_elf = strncmp((const char *)file->contents.data, ELFMAG, SELFMAG) == 0;
     if (!(is_elf ? symbols_read_elf : symbols_read_text)(symbols, path, file, err))
         return false;
-    qsort(symbols->items, symbols->count, sizeof *symbols->items, compare_symbols);
+    if (symbols->count > MAX_SYMBOLS)
+        return error_set(err, "%s: %s has more than the limit of %d symbols", path,
+                         cpu_name(symbols->cpu), MAX_SYMBOLS);
+    sort(symbols);
     return true;
+}
+
+/* A part of `by_name`. */
+struct namesakes {
+    size_t first, end;
+};
+
+/* The symbols that have this name, but for leading underscores. */
+static struct namesakes namesakes_of(const struct symbols *symbols, const char *name)
+{
+    size_t low = 0, high = symbols->count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (compare_stems(symbols->by_name[middle]->name, name) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    while (high < symbols->count && compare_stems(symbols->by_name[high]->name, name) == 0)
+        high++;
+    return (struct namesakes){low, high};
 }
 
 /* 2 if the symbol has just this name, 1 if it has it after an underscore, else 0. */
@@ -83,8 +138,10 @@ static int name_match(const char *symbol, const char *name)
 static bool unknown_name(const struct symbols *symbols, const char *name, struct error *err)
 {
     struct word_guess guess = {.text = name};
-    for (size_t i = 0; i < symbols->count; i++)
-        word_guess_offer(&guess, symbols->items[i].name);
+    size_t place = namesakes_of(symbols, name).first;
+    for (size_t i = place > GUESS_REACH ? place - GUESS_REACH : 0;
+         i < symbols->count && i < place + GUESS_REACH; i++)
+        word_guess_offer(&guess, symbols->by_name[i]->name);
 
     const char *cpu = cpu_name(symbols->cpu);
     if (symbols->count == 0)
@@ -103,8 +160,9 @@ static bool look_up(const struct symbols *symbols, const char *name, uint32_t *v
 {
     const struct symbol *best = NULL, *rival = NULL;
     int best_rank = 0;
-    for (size_t i = 0; i < symbols->count; i++) {
-        const struct symbol *symbol = &symbols->items[i];
+    struct namesakes namesakes = namesakes_of(symbols, name);
+    for (size_t i = namesakes.first; i < namesakes.end; i++) {
+        const struct symbol *symbol = symbols->by_name[i];
         int match = name_match(symbol->name, name);
         int rank = match ? 2 * match + !symbol->local : 0;
         if (rank > best_rank) {
@@ -229,8 +287,9 @@ static bool symbol_covers(const struct symbols *symbols, const char *name, uint3
         return false;
 
     uint32_t canonical = label->canonical + offset;
-    for (size_t i = 0; i < symbols->count; i++) {
-        const struct symbol *symbol = &symbols->items[i];
+    struct namesakes namesakes = namesakes_of(symbols, name);
+    for (size_t i = namesakes.first; i < namesakes.end; i++) {
+        const struct symbol *symbol = symbols->by_name[i];
         bool inside = symbol->sized ? canonical - symbol->canonical < symbol->reach
                                     : symbol->canonical == label->canonical;
         if (inside && name_match(symbol->name, name))
@@ -262,8 +321,9 @@ bool symbols_cover(const struct symbols *symbols, const char *text, uint32_t pc)
 bool symbols_know_code(const struct symbols *symbols, const char *text, struct error *err)
 {
     /* A name that several static functions share has no one value, but does name code. */
-    for (size_t i = 0; i < symbols->count; i++)
-        if (name_match(symbols->items[i].name, text))
+    struct namesakes namesakes = namesakes_of(symbols, text);
+    for (size_t i = namesakes.first; i < namesakes.end; i++)
+        if (name_match(symbols->by_name[i]->name, text))
             return true;
     for (size_t i = 0; i < symbols->file_count; i++)
         if (symbols->files[i].dwarf && symbols_dwarf_has_function(symbols->files[i].dwarf, text))

@@ -28,10 +28,12 @@ struct symbols {
     enum cpu cpu;
     struct symbol *items; /* by canonical address; of equals, the best name last */
     size_t count, capacity;
+    const struct symbol **by_name; /* with leading underscores left aside */
     struct symbol_file files[SYMBOLS_MAX_FILES];
     size_t file_count, file_bytes;
 };
 
+/* Keeps one more than the limit, which symbols_load() then refuses. */
 void symbols_add(struct symbols *symbols, struct symbol symbol);
 
 bool symbols_read_elf(struct symbols *symbols, const char *path, struct symbol_file *file,

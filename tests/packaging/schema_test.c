@@ -27,10 +27,10 @@ static cJSON *follow(cJSON *part)
 }
 
 /* `place` is as errors begin: "file:line:column: path.to[0].value: ". */
-static cJSON *schema_at(const struct json *json, struct error place)
+static cJSON *schema_at(const char *file, struct error place)
 {
     cJSON *part = schema;
-    char *rest = strchr(place.message + strlen(json->path), ' ');
+    char *rest = strchr(place.message + strlen(file), ' ');
     for (const char *key; (key = strtok_r(rest, " .[]:", &rest));) {
         cJSON *named = member(member(part, "properties"), key);
         part = follow(named                          ? named
@@ -49,7 +49,7 @@ static void compare(struct json json, const cJSON *node, const char *keyword,
     struct error place;
     json.err = &place;
     json_report(&json, node, "%s", "");
-    const cJSON *listed = member(schema_at(&json, place), keyword);
+    const cJSON *listed = member(schema_at(json_file(&json, node), place), keyword);
     for (; *names; names++) {
         cJSON *item = listed ? listed->child : NULL;
         while (item && strcmp(item->string ? item->string : item->valuestring, *names) != 0)
@@ -95,11 +95,12 @@ static void load_all(const char *pattern)
     globfree(&found);
 }
 
+/* "when" is gone before the parser checks an object's keys. */
 static void assert_seen(const cJSON *part)
 {
     const cJSON *properties = member(part, "properties");
     for (const cJSON *key = properties ? properties->child : NULL; key; key = key->next)
-        ck_assert_msg(key->valueint == SEEN,
+        ck_assert_msg(key->valueint == SEEN || strcmp(key->string, "when") == 0,
                       SCHEMA " has \"%s\" in %s, but the parser did not offer it; if it should, "
                              "add such an object to tests/packaging/every-object.json",
                       key->string, part->string ? part->string : "the top level");

@@ -34,6 +34,7 @@ static const char *const forms[] = {
     "\xEF\xBB\xBF$06000400\tdraw\r\n\r\n0x6000480  add ; adds\r\n",
     "Symbols of the game\nAddress;Name\n06000400;draw\n\"06000480\";\"add\"\n;\n",
     "# generated\ndraw = $06000400\nadd: equ 0x06000480",
+    "Name,Location,Type\r\ndraw,06000400,Function\r\nadd,06000480,Instruction Label\r\n",
     "game.elf:\n         U printf\n06000400 T _draw\n06000480 t _add\n00000004 a COUNT\n",
     "0000000006000400 0000000000000080 T draw\n0000000006000480 0000000000000010 T add\n",
     ("Memory Configuration\nram 0x06000000 0x00040000\n\nLinker script and memory map\n\n"
