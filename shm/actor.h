@@ -117,15 +117,6 @@ static inline bool actor_loop_allow_writes(struct actor *actor)
     return !actor->in_lockstep;
 }
 
-/* Control events, one each `period` from `time` on and all before the ceiling. The bits of their
- * values that are in `mask` count up by `step`. */
-struct bus_series {
-    uint64_t time, period, count;
-    uint32_t tag, value, mask, step;
-};
-
-void actor_post_series(struct actor *actor, struct bus_series series);
-
 /* A time, at most `limit`, before which nothing in the record, nor `parts`, changes. The model
  * promises to post nothing before then. */
 uint64_t actor_park(struct actor *actor, uint64_t time, uint32_t parts, uint64_t limit);
@@ -134,6 +125,12 @@ uint64_t actor_park(struct actor *actor, uint64_t time, uint32_t parts, uint64_t
 static inline bool actor_has_noted(const struct actor *actor, uint64_t stamp)
 {
     return stamp < actor->ahead.rerun_to;
+}
+
+/* In the model's `restored`: the stamp from which its notes have been retracted. */
+static inline uint64_t actor_rerun_stamp(const struct actor *actor)
+{
+    return bus_stamp(stamp_time_for(actor->ahead.rerun_to, actor->bus.self), actor->bus.self);
 }
 
 /* Returns room for notes to the observer, to be filled in order of stamp. */

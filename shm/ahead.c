@@ -142,19 +142,25 @@ static void retract(struct actor *actor, uint64_t stamp)
         ahead->retract_from = stamp_min(ahead->retract_from, stamp);
 }
 
-/* The rerun up to `stamp` posts the very events that it did before, into the same places. */
+/* The rerun up to `stamp` makes the writes that it did before, which the others keep. It may cut
+ * them into other series, so its place in what it has sent must be found again. */
 void ahead_rerun(struct actor *actor, uint64_t stamp)
 {
     struct actor_ahead *ahead = &actor->ahead;
     uint64_t was = actor_clock(actor);
     retract(actor, stamp);
+    ahead->rerun_to = stamp;
     ahead->count = checkpoint_before(actor, stamp) + 1;
-    restore(actor, &ahead->checkpoints[ahead->count - 1]);
+    const struct checkpoint *checkpoint = &ahead->checkpoints[ahead->count - 1];
+    bool repeats_sent = checkpoint->posted[BUS_CONTROL] < actor->sent[BUS_CONTROL];
+    restore(actor, checkpoint);
     actor->counters->reruns++;
     actor->counters->rerun_time += stamp_time(was - actor_clock(actor));
 
-    ahead->rerun_to = stamp;
-    uint64_t until = stamp_time(stamp) + (actor->bus.self < stamp_actor(stamp));
+    uint64_t until = stamp_time_for(stamp, actor->bus.self);
     while (actor_clock(actor) < stamp)
         actor->model.run(actor->model.context, until, until);
+    const struct queue *own = actor_own_queue(actor, BUS_CONTROL);
+    if (repeats_sent)
+        actor->sent[BUS_CONTROL] = queue_place(own, queue_find(own, stamp));
 }

@@ -29,6 +29,12 @@ static inline unsigned stamp_actor(uint64_t stamp)
     return stamp % BUS_MAX_ACTORS;
 }
 
+/* The first time at which this actor's stamp is `stamp` or later. */
+static inline uint64_t stamp_time_for(uint64_t stamp, unsigned actor)
+{
+    return stamp_time(stamp) + (actor < stamp_actor(stamp));
+}
+
 static inline uint64_t stamp_min(uint64_t a, uint64_t b)
 {
     return a < b ? a : b;
@@ -48,7 +54,7 @@ enum bus_channel {
     BUS_CHANNELS,
 };
 
-/* A control event's `tag` is the set of up to 32 parts of shared state that it changes, and its
+/* A control event's `tag` is the set of up to 31 parts of shared state that it changes, and its
  * `value` is the system's own. A memory event is a struct bus_store. */
 struct bus_event {
     uint64_t stamp;
@@ -57,7 +63,13 @@ struct bus_event {
 };
 static_assert(sizeof(struct bus_event) == 16, "four to a cache line");
 
-enum { BUS_PARTS = 32 };
+enum { BUS_PARTS = 31 };
+
+/* A model may post a series of writes as two events, with none of its own between, and have the
+ * fold compute the writes from the time. The second has this in its tag, and stands for the end of
+ * the series: no write of it is stamped that late. A retraction of only the second moves it back.
+ */
+#define BUS_SERIES_END (1U << BUS_PARTS)
 
 static inline void parts_mark(uint64_t marks[BUS_PARTS], uint32_t parts, uint64_t stamp)
 {
@@ -69,14 +81,14 @@ static inline void parts_mark(uint64_t marks[BUS_PARTS], uint32_t parts, uint64_
 static inline uint32_t parts_mark_events(uint64_t marks[BUS_PARTS], const struct bus_event *events,
                                          size_t count)
 {
-    uint32_t parts = 0;
+    uint32_t parts = BUS_SERIES_END;
     while (count-- > 0) {
         if (events[count].tag & ~parts) {
             parts_mark(marks, events[count].tag & ~parts, events[count].stamp);
             parts |= events[count].tag;
         }
     }
-    return parts;
+    return parts ^ BUS_SERIES_END;
 }
 
 /* Those of `parts` that are marked `stamp` or later. */

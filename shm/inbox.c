@@ -51,6 +51,20 @@ void inbox_clear_news(struct inbox *inbox)
     inbox->has_news = false;
 }
 
+/* For a control queue whose first retracted event, if that ended a series, is still in place. */
+static void cut_series_short(struct inbox *inbox, unsigned actor, uint64_t stamp)
+{
+    struct queue *queue = &inbox->queues[BUS_CONTROL][actor];
+    struct bus_event *end = (struct bus_event *)queue->next;
+    if (!(end->tag & BUS_SERIES_END))
+        return;
+    uint64_t *fresh = &inbox->fresh[BUS_CONTROL][actor];
+    *fresh = stamp_min(*fresh, queue_place(queue, queue->next));
+    inbox->peers[actor].new_parts |= end->tag ^ BUS_SERIES_END;
+    end->stamp = bus_stamp(stamp_time_for(stamp, actor), actor);
+    queue->next += sizeof *end;
+}
+
 static void retract(struct inbox *inbox, unsigned actor, unsigned channel, uint64_t stamp)
 {
     struct queue *queue = &inbox->queues[channel][actor];
@@ -63,6 +77,8 @@ static void retract(struct inbox *inbox, unsigned actor, unsigned channel, uint6
         queue->cursor = first;
     }
     queue->next = first;
+    if (bytes && channel == BUS_CONTROL)
+        cut_series_short(inbox, actor, stamp);
     inbox->peers[actor].epoch += channel == BUS_CONTROL;
     if (channel >= BUS_CONTROL)
         inbox->peers[actor].clock = stamp_min(inbox->peers[actor].clock, stamp);

@@ -56,7 +56,7 @@ uint64_t actor_park(struct actor *actor, uint64_t time, uint32_t parts, uint64_t
                                          : inbox_first_match(&actor->inbox, loop->actors, &filter,
                                                              loop->since, end);
     if (change < end)
-        limit = stamp_time(change) + (actor->bus.self < stamp_actor(change));
+        limit = stamp_time_for(change, actor->bus.self);
     if (limit <= time)
         return 0;
     loop->since = now;
@@ -82,17 +82,4 @@ void actor_depend(struct actor *actor, uint64_t time, uint32_t parts)
 {
     parts_mark(actor->part_reads, parts, actor_stamp(actor, time));
     actor->ahead.read_parts |= parts;
-}
-
-void actor_post_series(struct actor *actor, struct bus_series series)
-{
-    struct bus_event *events =
-        queue_append(actor_own_queue(actor, BUS_CONTROL), series.count * sizeof *events);
-    uint64_t stamp = bus_stamp(series.time, actor->bus.self);
-    uint32_t fixed = series.value & ~series.mask;
-    for (size_t i = 0; i < series.count; i++) {
-        events[i] = (struct bus_event){stamp, series.tag, fixed | (series.value & series.mask)};
-        stamp += bus_stamp(series.period, 0);
-        series.value += series.step;
-    }
 }

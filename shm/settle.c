@@ -17,7 +17,7 @@ static const struct bus_event *first_marked_part(const uint64_t marks[BUS_PARTS]
                                                  const struct bus_event *event,
                                                  const struct bus_event *end)
 {
-    for (uint32_t tested = 0; event < end; tested |= event++->tag)
+    for (uint32_t tested = BUS_SERIES_END; event < end; tested |= event++->tag)
         for (uint32_t parts = event->tag & ~tested; parts; parts &= parts - 1)
             if (marks[__builtin_ctz(parts)] > event->stamp)
                 return event;

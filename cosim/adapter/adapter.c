@@ -67,15 +67,30 @@ static uint16_t read_frame_control(struct adapter *adapter, uint64_t time, uint1
     return mars_vdp_frame_control(&adapter->state->shared.mars.vdp, time, lanes);
 }
 
+static uint32_t read_comm(struct adapter *adapter, uint64_t time, unsigned offset, unsigned size)
+{
+    const struct adapter_shared *shared = &adapter->state->shared;
+    uint32_t parts = mars_comm_parts(offset, size);
+    actor_read_parts(&adapter->actor, time, parts);
+    if (!(adapter_counted_parts(shared) & parts))
+        return load_sized(shared->mars.comm + offset - MARS_COMM, size);
+
+    uint8_t comm[MARS_COMM_BYTES];
+    memcpy(comm, shared->mars.comm, sizeof comm);
+    uint64_t stamp = actor_stamp(&adapter->actor, time);
+    for (const struct comm_count *count = shared->counts; count < shared->counts + 2; count++)
+        if (count->parts & parts)
+            actor_loop_limit(&adapter->actor, comm_count_add(count, comm, stamp));
+    return load_sized(comm + offset - MARS_COMM, size);
+}
+
 /* Without FM the VDP's registers still read true, as in ares. The checks report it. */
 struct adapter_access adapter_read_register(struct adapter *adapter, uint64_t time, unsigned offset,
                                             unsigned size)
 {
     const struct mars *mars = &adapter->state->shared.mars;
-    if (mars_is_comm(offset)) {
-        actor_read_parts(&adapter->actor, time, mars_comm_parts(offset, size));
-        return (struct adapter_access){load_sized(mars->comm + offset - MARS_COMM, size), 0};
-    }
+    if (mars_is_comm(offset))
+        return (struct adapter_access){read_comm(adapter, time, offset, size), 0};
 
     struct adapter_access access = {0};
     bool is_palette = offset >= MARS_PALETTE;

@@ -65,6 +65,10 @@ enum trace_kind {
      * `pc`; its value number `address`, a lane or a plot, was set to `value`. */
     TRACE_POINT,
     TRACE_VALUE,
+    /* SH-2: a skipped loop stores to COMM now and after each period, up to the CPU's next event.
+     * `address` is period << 8 | the register's offset, and `value` step << 16 | the first value.
+     * With no period it stores nothing, and only ends a count that a rerun has cut short. */
+    TRACE_COUNT,
 };
 
 enum trace_flag {

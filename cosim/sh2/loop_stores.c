@@ -48,6 +48,7 @@ static enum store_verdict follow_store(struct sh2 *cpu, struct loop_store store)
     struct loop_stores *stores = &cpu->loops.stores;
     if (is_same_place(store, stores->counter)) {
         stores->counter = store;
+        stores->counter_pc = cpu->state->pc;
         stores->counts++;
         return STORE_COUNTS;
     }

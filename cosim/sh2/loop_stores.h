@@ -16,7 +16,8 @@ struct loop_stores {
     unsigned repeat_count;
     struct loop_store counter; /* of size 0 if there is none */
     uint64_t counted_at;       /* when the bus got its last store */
-    unsigned counts;           /* how many it has had */
+    uint32_t counter_pc;
+    unsigned counts; /* how many it has had */
     /* The register that holds what was loaded from the counter, plus `added`; or SH2_ZERO. */
     unsigned holder;
     uint32_t added;

@@ -261,8 +261,9 @@ static void post_counts(struct sh2 *cpu, const struct loop_candidate *loop, uint
     struct loop_store *counter = &stores->counter;
     cpu->bus.count(cpu->bus.context,
                    (struct sh2_count){stores->counted_at + period, period, passes,
-                                      counter->address & BUS_ADDRESS_MASK, counter->size,
-                                      counter->value + loop->count_step, loop->count_step});
+                                      stores->counter_pc, counter->address & BUS_ADDRESS_MASK,
+                                      counter->size, counter->value + loop->count_step,
+                                      loop->count_step});
     stores->counts += passes;
 }
 

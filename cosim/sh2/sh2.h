@@ -17,7 +17,7 @@ struct sh2_read {
 /* Stores of `value`, `value + step` and so on, one each `period` from `time` on. */
 struct sh2_count {
     uint64_t time, period, passes;
-    uint32_t address, size, value, step;
+    uint32_t pc, address, size, value, step;
 };
 
 /* A part of the bus where all that `write` does is append a bus_store() to a queue. Generated code

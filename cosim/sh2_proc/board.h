@@ -22,6 +22,7 @@ struct sh2_board {
     struct watch watch;
     uint64_t locked_at; /* between the halves of a TAS, the time of its read */
     size_t hits_seen;   /* events of the trace that the loop's record has taken in */
+    bool has_counted;   /* it has skipped a loop that counts in COMM */
 };
 
 /* Has the inputs sampled at the end of the running instruction. */

@@ -372,26 +372,41 @@ static bool may_count(void *context, uint32_t address, unsigned size)
 {
     struct sh2_board *board = context;
     struct mars_place place = mars_map_sh2(address);
-    return place.target == MARS_REGISTERS && mars_is_comm(place.offset) && size < 4 &&
-           !board->adapter.tracing && !board->state->adapter.faults.kinds &&
-           actor_loop_allow_writes(&board->adapter.actor);
+    if (place.target != MARS_REGISTERS || !mars_is_comm(place.offset) || size == 4 ||
+        board->adapter.tracing || board->state->adapter.faults.kinds ||
+        !actor_loop_allow_writes(&board->adapter.actor))
+        return false;
+    /* Another's write ends the count. */
+    board->adapter.actor.loop.filter.parts |= mars_comm_parts(place.offset, size);
+    return true;
 }
 
 static void post_count(void *context, struct sh2_count count)
 {
     struct sh2_board *board = context;
+    struct adapter *adapter = &board->adapter;
     uint32_t offset = mars_map_sh2(count.address).offset;
+    uint32_t parts = mars_comm_parts(offset, count.size);
     uint32_t mask = size_mask(count.size);
-    actor_post_series(&board->adapter.actor,
-                      (struct bus_series){
-                          .time = count.time,
-                          .period = count.period,
-                          .count = count.passes,
-                          .tag = mars_comm_parts(offset, count.size),
-                          .value = event_value(count.size, offset << 16 | (count.value & mask)),
-                          .mask = mask,
-                          .step = count.step,
-                      });
+    /* The last store is always a plain one. */
+    if (count.passes > 1 && count.period <= LONGEST_COUNT_PERIOD) {
+        uint32_t period = (uint32_t)count.period;
+        board->has_counted = true;
+        adapter_post(adapter, count.time, parts, EVENT_COUNT, period << 16 | (count.step & mask));
+        adapter_trace(adapter, (struct trace_event){count.time, count.pc, period << 8 | offset,
+                                                    count.step << 16 | (count.value & mask),
+                                                    TRACE_COUNT, .size = count.size});
+        count.time += (count.passes - 1) * period;
+        count.value += (uint32_t)(count.passes - 1) * count.step;
+        count.passes = 1;
+        adapter_post(adapter, count.time, parts | BUS_SERIES_END, EVENT_COUNT_END, 0);
+    }
+    for (; count.passes--; count.time += count.period, count.value += count.step) {
+        adapter_post(adapter, count.time, parts, count.size, offset << 16 | (count.value & mask));
+        adapter_trace(adapter,
+                      (struct trace_event){count.time, count.pc, count.address | MARS_SH2_THROUGH,
+                                           count.value & mask, TRACE_WRITE, .size = count.size});
+    }
 }
 
 static bool may_repeat(void *context, uint32_t address)

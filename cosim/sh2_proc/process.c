@@ -85,12 +85,19 @@ static void apply(void *context, const struct bus_event *events, size_t count, u
 static void restored(void *context)
 {
     struct sh2_board *board = context;
+    struct actor *actor = &board->adapter.actor;
     sh2_state_changed(board->cpu);
+    if (board->has_counted && board->adapter.tracing) {
+        struct trace_event *end = actor_add_notes(actor, sizeof *end);
+        *end = (struct trace_event){actor_rerun_stamp(actor), .kind = TRACE_COUNT,
+                                    .cpu = board->adapter.cpu};
+    }
 }
 
 static void rewound(void *context, uint64_t time)
 {
     struct sh2_board *board = context;
+    board->has_counted = false;
     watch_rewind(&board->watch, time);
 }
 
