@@ -12,7 +12,7 @@ install_data('README.md', install_dir: examples_dir)
 # Each folder adds its scenarios, as FOLDER/NAME, and their ROMs to these lists.
 scenarios = []
 scenario_roms = []
-foreach folder : ['hazards', 'idioms', 'queue']
+foreach folder : ['frame-flow', 'hazards', 'idioms', 'queue']
   subdir(folder)
   install_subdir(folder, install_dir: examples_dir, exclude_files: 'meson.build')
 endforeach

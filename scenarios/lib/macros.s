@@ -34,6 +34,21 @@
   .endif
 .endm
 
+/* A longword that all three CPUs can read, and that a scenario can poke at the SH-2's symbol. The
+ * 68000 reads it where the SH-2s' data lies in the cartridge. */
+.macro parameter name, value
+  .if SH2
+        .pushsection .data
+        .balign 4
+        .type   \name, @object
+        .size   \name, 4
+\name:  .long   \value
+        .popsection
+  .else
+        \name = sh2_\name + (ROM_WINDOW + SH2_IMAGE_OFFSET - SDRAM)
+  .endif
+.endm
+
 .if M68K
 
 .macro put_word register, value
@@ -71,6 +86,18 @@
         .long   \value
         .subsection .Lcode_subsection
         mov.l   .Lconstant\@,\register
+.endm
+
+.macro load variable, register
+        li      \variable,\register
+        mov.l   @\register,\register
+.endm
+
+.macro increment variable
+        li      \variable,r1
+        mov.l   @r1,r0
+        add     #1,r0
+        mov.l   r0,@r1
 .endm
 
 .macro push registers:vararg

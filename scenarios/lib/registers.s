@@ -83,6 +83,7 @@ BANK            = SYSTEM + 0x04
 
 H_VECTOR        = 0x000070
 ROM_WINDOW      = 0x880000
+SH2_IMAGE_OFFSET = 0x8000               /* in the cartridge; the linker scripts have the same */
 BANK_WINDOW     = 0x900000
 VERSION         = 0xA10001
 PAD1_DATA       = 0xA10003

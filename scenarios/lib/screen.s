@@ -3,6 +3,7 @@
 
 ROW_BYTES = 0x200
 PIXELS    = LINE_TABLE_BYTES            /* the top left pixel's offset in a frame buffer */
+default ROW_REPEAT, 1                   /* how many lines show each row */
 
 .macro colour red, green, blue
         .word   (\red) + (\green) * 32 + (\blue) * 1024
@@ -29,10 +30,13 @@ endproc
 proc write_line_table
         lea     FRAME_BUFFER,a0
         move.w  #PIXELS / 2,d0
-        move.w  #SCREEN_HEIGHT - 1,d1
-1:      move.w  d0,(a0)+
+        move.w  #SCREEN_HEIGHT / ROW_REPEAT - 1,d1
+1:      .rept   ROW_REPEAT
+        move.w  d0,(a0)+
+        .endr
         addi.w  #ROW_BYTES / 2,d0
         dbra    d1,1b
+swap_buffers:                           /* returns once they are swapped; changes d0 and d1 */
         move.w  FB_CONTROL,d0
         not.w   d0
         andi.w  #FS,d0

@@ -61,4 +61,17 @@ proc master_main
         jump    1b
 endproc
 
+proc slave_main
+        li      head+THROUGH,r8
+        mov     #0,r9                   /* done */
+await_entry:
+        mov.w   @r8,r0
+        cmp/eq  r9,r0
+        bf      1f
+        spend   64                      /* leaves the bus to the DMA */
+        jump    await_entry
+1:      call    take_entry
+        jump    await_entry
+endproc
+
 .endif

@@ -8,12 +8,13 @@
  *   head   master   SDRAM, copied to HEAD
  *   done   slave    DONE
  *
- * The program supplies the slave's `execute`, which is given an entry in r4 and may change r0-r7. */
+ * The program supplies the slave's loop, and its `execute`, which is given an entry in r4 and may
+ * change r0-r7. */
 
         .include "dreq.s"
 
-DONE            = COMM4
-HEAD            = COMM5
+default DONE, COMM4
+default HEAD, COMM5
 
 RING_ENTRIES    = 64
 STAGING_ENTRIES = 128
@@ -151,23 +152,9 @@ proc master_cmd
         return
 endproc
 
-.macro increment variable
-        li      \variable,r1
-        mov.l   @r1,r0
-        add     #1,r0
-        mov.l   r0,@r1
-.endm
-
-proc slave_main
-        li      head+THROUGH,r8
-        mov     #0,r9                   /* done */
-await_entry:
-        mov.w   @r8,r0
-        cmp/eq  r9,r0
-        bf      take_entry
-        spend   64                      /* leaves the bus to the DMA */
-        jump    await_entry
-take_entry:
+/* Executes the entry at `done`, which is in r9 and is not `head`, and counts it. Changes r0-r7. */
+proc take_entry
+        push    pr
         mov     r9,r0
         slot_address
         purge_line r4
@@ -181,8 +168,9 @@ take_entry:
         add     #1,r9
         exts.w  r9,r9
         mov     r9,r0
+        pop     pr
+        rts
         mov.w   r0,@(DONE,gbr)
-        jump    await_entry
 endproc
 
 .endif
