@@ -65,7 +65,7 @@ proc serve_signal
 endproc
 
 proc drain_jobs
-        load    next_queued_job+THROUGH,r1
+        read_long next_queued_job+THROUGH,r1
         jmp     @r1
         nop
 endproc

@@ -88,7 +88,7 @@
         mov.l   .Lconstant\@,\register
 .endm
 
-.macro load variable, register
+.macro read_long variable, register
         li      \variable,\register
         mov.l   @\register,\register
 .endm

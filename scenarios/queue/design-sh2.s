@@ -11,7 +11,7 @@ WRITTEN_TOCR    = 0xFFFFFF80 + 14
 
 /* Changes r0 and r1. */
 .macro unless_mended step, label
-        load    mends,r0
+        read_long mends,r0
         mov     #\step,r1
         cmp/hs  r1,r0
         bf      \label
@@ -78,7 +78,7 @@ endproc
 /* The design takes one entry and then clears. A request in between is cleared unserved. */
 proc serve_interrupt
         push    pr
-        load    clear_first,r0
+        read_long clear_first,r0
         tst     r0,r0
         bf      1f
         call    process_entry

@@ -40,7 +40,7 @@ endproc
 proc complete_command
         push    pr
         call    settle_drawing
-        load    done_first,r1
+        read_long done_first,r1
         tst     r1,r1
         bf      1f
         call    free_channel
@@ -72,7 +72,7 @@ proc serve_own_transform
 endproc
 
 proc transform
-        load    transform_cycles,r4
+        read_long transform_cycles,r4
         increment transforms+THROUGH
         jump    spend_cycles
 endproc
@@ -109,7 +109,7 @@ endproc
  * panel's first row, which a copy will read. */
 proc render
         increment renders+THROUGH
-        load    slave_paints,r1
+        read_long slave_paints,r1
         tst     r1,r1
         bt      2f
         li      panel,r1
@@ -118,7 +118,7 @@ proc render
         dt      r2
         bf/s    1b
         add     #4,r1
-2:      load    render_cycles,r4
+2:      read_long render_cycles,r4
         jump    spend_cycles
 endproc
 

@@ -61,7 +61,7 @@ BURST_BYTES = 8
 proc copy_block
         increment copies_drawn+THROUGH
         shlr    r6
-        load    burst,r0
+        read_long burst,r0
         tst     r0,r0
         bf      copy_in_bursts
         each_row copy_words
