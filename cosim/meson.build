@@ -16,6 +16,8 @@ processes = []
 process_dir = 'libexec/cosim'
 subdir('busd')
 subdir('adapter')
+subdir('gdb')
+subdir('tap')
 subdir('m68k_proc')
 subdir('sh2_proc')
 subdir('msh2_proc')

@@ -15,7 +15,8 @@ static void next_era(struct bus *bus)
 
 void rewind_begin(struct bus *bus)
 {
-    next_era(bus);
+    if (shared_get(&bus->segment->era) % 2 == 0)
+        next_era(bus);
 }
 
 bool rewind_is_ready(const struct bus *bus)

@@ -5,7 +5,8 @@
 
 #include "shm/segment.h"
 
-/* The observer's three steps. Between the last two, all of the segment is its own. */
+/* The observer's three steps. The first may be repeated. Between the last two, all of the segment
+ * is its own. */
 void rewind_begin(struct bus *bus);
 bool rewind_is_ready(const struct bus *bus);
 void rewind_finish(struct bus *bus, uint64_t stamp);

@@ -68,6 +68,7 @@ struct adapter_orders {
 
 struct adapter_segment {
     bool pal, interpret, run_loops;
+    bool has_tap; /* a struct tap_area follows the ROM */
     enum pad_kind pads[PAD_PORTS];
     uint32_t rom_bytes;
 

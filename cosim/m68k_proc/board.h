@@ -11,6 +11,7 @@ struct m68k_board {
     struct md *md;
     struct journal journal;
     struct mars_cart mapped; /* what the Mega Drive's pages were last set for */
+    struct tap *tap;         /* NULL without a debugger */
 };
 
 /* faults.c. The call is for between instructions, from the cursor's `due` on. */
@@ -20,6 +21,9 @@ void m68k_board_meet_faults(struct m68k_board *board);
 /* port.c */
 struct md_port m68k_board_port(struct m68k_board *board);
 void m68k_board_map_pages(struct m68k_board *board);
+
+/* tap.c: sets `tap`, in a run with a debugger. */
+void m68k_board_tap(struct m68k_board *board);
 
 /* screen.c: mixes the 32X's layer into a line of the picture. */
 void m68k_board_draw_line(void *context, uint64_t time, unsigned line, unsigned height,

@@ -1,5 +1,6 @@
 /* The 68000's process as an actor on the bus. */
 #include "cosim/m68k_proc/board.h"
+#include "cosim/tap/tap.h"
 #include "shm/process.h"
 
 static uint64_t now(void *context)
@@ -14,10 +15,11 @@ static void run_to(struct m68k_board *board, uint64_t until)
     do {
         if (now(board) >= faults->due)
             m68k_board_meet_faults(board);
+        uint64_t end = board->tap ? time_min(until, tap_attend(board->tap, now(board))) : until;
         if (now(board) < faults->held_until)
-            md_hold(board->md, time_min(until, faults->due));
+            md_hold(board->md, time_min(end, faults->due));
         else
-            md_run(board->md, time_min(until, faults->due));
+            md_run(board->md, time_min(end, faults->due));
     } while (now(board) < until);
 }
 
@@ -70,11 +72,20 @@ static void restored(void *context)
     m68k_board_map_pages(board);
 }
 
+static void power_on(struct m68k_board *board)
+{
+    m68k_board_map_pages(board);
+    md_power_on(board->md, board->adapter.segment->pal, board->adapter.segment->pads);
+    adapter_end_run(&board->adapter);
+}
+
 static void rewound(void *context, uint64_t time)
 {
     struct m68k_board *board = context;
-    (void)time;
     md_set_drawing(board->md, false);
+    /* A snapshot holds no trace, and that of the reset is still to be heard. */
+    if (time == 0)
+        power_on(board);
 }
 
 static void resume(void *context)
@@ -120,8 +131,7 @@ int main(void)
                       });
     mars_cart_init(&board.state->cart);
     mars_vector_rom(segment->vector_rom);
-    m68k_board_map_pages(&board);
-    md_power_on(board.md, segment->pal, segment->pads);
-    adapter_end_run(&board.adapter);
+    power_on(&board);
+    m68k_board_tap(&board);
     actor_main(&board.adapter.actor);
 }

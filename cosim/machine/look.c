@@ -27,7 +27,7 @@ static bool peek_place(const struct machine *machine, enum cpu cpu, struct mars_
                        uint32_t *byte)
 {
     const struct mars *mars = &shared_of(machine)->mars;
-    uint64_t time = frame_start_time(machine->frames, machine->console->pal);
+    uint64_t time = machine->time;
     switch (place.target) {
     case MARS_REGISTERS:
         return peek_register(machine, cpu, place.offset, time, byte);

@@ -1,5 +1,6 @@
 #include "cosim/machine/state.h"
 
+#include "cosim/tap/area.h"
 #include "shm/alloc.h"
 #include "shm/log.h"
 #include "shm/wait.h"
@@ -39,7 +40,8 @@ static void plan_console(const struct machine_config *config, struct bus_plan *p
     plan->memory_users[ADAPTER_SDRAM] = 1u << CPU_MSH2 | 1u << CPU_SSH2;
     plan->memory_users[ADAPTER_FRAME] = (1u << CPU_COUNT) - 1;
     plan->wants_history = config->observer.sound != NULL;
-    plan->system_bytes = sizeof(struct adapter_segment) + padded_rom_bytes(config);
+    plan->system_bytes = sizeof(struct adapter_segment) + padded_rom_bytes(config) +
+                         (config->servers ? sizeof(struct tap_area) : 0);
     plan->turn_time = FREE_TURN_CYCLES;
     plan->skew = FREE_SKEW_CYCLES;
     plan->ordered_parts =
@@ -78,6 +80,9 @@ static void set_up_console(struct machine *machine, const struct machine_config 
     console->rom_bytes = (uint32_t)padded_rom_bytes(config);
     memcpy(console->rom, config->rom, config->rom_bytes);
     memset(console->rom + config->rom_bytes, 0xff, console->rom_bytes - config->rom_bytes);
+    console->has_tap = config->servers;
+    if (config->servers)
+        tap_area(console)->servers = *config->servers;
 }
 
 struct machine *machine_start(const struct machine_config *config, struct error *err)
@@ -131,7 +136,7 @@ static bool has_halted(struct machine *machine)
     return true;
 }
 
-static bool supervise(struct machine *machine, struct error *err)
+bool machine_supervise(struct machine *machine, struct error *err)
 {
     const struct machine_observer *observer = &machine->listener.observer;
     uint64_t now = uv_hrtime();
@@ -150,7 +155,7 @@ bool machine_await(struct machine *machine, bool (*is_done)(struct machine *), s
     for (;;) {
         bool done = is_done(machine);
         listener_pump(&machine->listener, &machine->bus);
-        if (!supervise(machine, err))
+        if (!machine_supervise(machine, err))
             return false;
         if (done)
             break;
@@ -169,7 +174,7 @@ static bool run_to(struct machine *machine, uint64_t frames, bool draw, struct e
 
     if (!machine_await(machine, has_halted, err))
         return false;
-    machine->frames = frames;
+    machine_stand_at(machine, frames);
     if (machine->console)
         machine->console->orders.press_reset = false;
     return true;

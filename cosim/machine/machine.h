@@ -35,6 +35,8 @@ struct machine_observer {
 
 enum { MACHINE_MAX_ROM_BYTES = 32 << 20, MACHINE_TURNS_BYTES = 32 << 20 };
 
+struct tap_servers;
+
 struct machine_config {
     const struct system *system; /* NULL for the 32X; else the next four are not looked at */
     const uint8_t *rom;          /* in the console's byte order */
@@ -45,6 +47,7 @@ struct machine_config {
     const char *turns; /* NULL, or the machine_turns() of a free run to repeat; must outlive it */
     struct machine_tuning tuning;
     struct machine_observer observer;
+    const struct tap_servers *servers; /* NULL unless the console is to serve debuggers */
 };
 
 struct machine_stats {
@@ -82,13 +85,14 @@ void machine_set_faults(struct machine *machine, const struct fault *faults, siz
  * each frame. It stops growing once it is longer than MACHINE_TURNS_BYTES. */
 const char *machine_turns(const struct machine *machine);
 
-/* All of the console at a stop after the first frame, with its pads and faults. */
+/* All of the console at a stop, with its pads and faults. Before the first frame, see inspect.h. */
 struct machine_snapshot;
 
 /* The caller frees it with free(). */
 struct machine_snapshot *machine_snapshot(const struct machine *machine);
 
-/* Takes the same processes back to a snapshot of theirs. machine_picture() is left as it is. */
+/* Takes the same processes back to a snapshot of theirs. machine_picture() is left as it is, and
+ * machine_turns() is cut back. */
 bool machine_restore(struct machine *machine, const struct machine_snapshot *snapshot,
                      struct error *err);
 

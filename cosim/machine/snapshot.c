@@ -9,8 +9,8 @@ enum { STATE_AREA = BUS_MEMORIES, AREA_COUNT };
 struct machine_snapshot {
     uint64_t frames;
     struct adapter_shared heard;
-    size_t fault_count;
-    struct fault faults[]; /* and after them the areas, and then the turns */
+    size_t turns_length, fault_count;
+    struct fault faults[]; /* and after them the areas */
 };
 
 struct area {
@@ -28,10 +28,9 @@ static struct area area_of(const struct machine *machine, unsigned index)
 
 struct machine_snapshot *machine_snapshot(const struct machine *machine)
 {
-    assert(machine->frames > 0);
     const struct fault_list *faults = machine->view.faults;
     size_t fault_bytes = faults->count * sizeof *faults->items;
-    size_t bytes = fault_bytes + machine->turns_length + 1;
+    size_t bytes = fault_bytes;
     for (unsigned i = 0; i < AREA_COUNT; i++)
         bytes += area_of(machine, i).bytes;
     struct machine_snapshot *snapshot = alloc_checked(malloc(sizeof *snapshot + bytes));
@@ -41,7 +40,7 @@ struct machine_snapshot *machine_snapshot(const struct machine *machine)
     void *next = mempcpy(snapshot->faults, faults->items, fault_bytes);
     for (unsigned i = 0; i < AREA_COUNT; i++)
         next = mempcpy(next, area_of(machine, i).start, area_of(machine, i).bytes);
-    memcpy(next, machine_turns(machine), machine->turns_length + 1);
+    snapshot->turns_length = machine->turns_length;
     return snapshot;
 }
 
@@ -50,13 +49,18 @@ static bool stands_aside(struct machine *machine)
     return rewind_is_ready(&machine->bus);
 }
 
+bool machine_step_aside(struct machine *machine, struct error *err)
+{
+    rewind_begin(&machine->bus);
+    return machine_await(machine, stands_aside, err);
+}
+
 bool machine_restore(struct machine *machine, const struct machine_snapshot *snapshot,
                      struct error *err)
 {
-    rewind_begin(&machine->bus);
-    if (!machine_await(machine, stands_aside, err))
+    if (!machine_step_aside(machine, err))
         return false;
-    machine->frames = snapshot->frames;
+    machine_stand_at(machine, snapshot->frames);
     machine->listener.shared = snapshot->heard;
     machine_set_faults(machine, snapshot->faults, snapshot->fault_count);
     const char *next = (const char *)(snapshot->faults + snapshot->fault_count);
@@ -65,7 +69,7 @@ bool machine_restore(struct machine *machine, const struct machine_snapshot *sna
         memcpy(area.start, next, area.bytes);
         next += area.bytes;
     }
-    turns_set(machine, next);
+    turns_cut(machine, snapshot->turns_length);
 
     uint64_t stamp = machine_frame_stamp(machine, machine->frames);
     inbox_rewind(&machine->listener.notes, stamp);

@@ -4,6 +4,7 @@
 
 #include "cosim/adapter/segment.h"
 #include "cosim/machine/children.h"
+#include "cosim/machine/inspect.h"
 #include "cosim/machine/listener.h"
 #include "cosim/model/segment.h"
 
@@ -26,6 +27,7 @@ struct machine {
     struct children children;
     struct listener listener;
     uint64_t frames;     /* that have run */
+    uint64_t time;       /* at which it is looked at */
     uint64_t checked_at; /* the host's time of the last look at the children, in nanoseconds */
 
     const char *given_turns; /* those still to come */
@@ -36,6 +38,12 @@ struct machine {
 static inline uint64_t machine_frame_stamp(const struct machine *machine, uint64_t frame)
 {
     return bus_stamp(system_frame_start(machine->system, frame, machine->pal), 0);
+}
+
+static inline void machine_stand_at(struct machine *machine, uint64_t frame)
+{
+    machine->frames = frame;
+    machine->time = stamp_time(machine_frame_stamp(machine, frame));
 }
 
 /* models.c */
@@ -49,6 +57,6 @@ bool machine_await(struct machine *machine, bool (*is_done)(struct machine *), s
 /* turns.c. The first two are for before and after each frame of a free run. */
 void turns_give(struct machine *machine);
 void turns_keep(struct machine *machine);
-void turns_set(struct machine *machine, const char *turns);
+void turns_cut(struct machine *machine, size_t length);
 
 #endif

@@ -33,10 +33,22 @@ void turns_keep(struct machine *machine)
     *end = ' ';
 }
 
-void turns_set(struct machine *machine, const char *turns)
+void turns_cut(struct machine *machine, size_t length)
 {
+    if (length < machine->turns_length)
+        make_room(machine, length);
+}
+
+void machine_follow_turns(struct machine *machine, const char *turns)
+{
+    const char *next = turns;
+    for (uint64_t frame = 0; *next && frame < machine->frames; frame++) {
+        next = strchrnul(next, ' ');
+        next += *next == ' ';
+    }
     machine->turns_length = 0;
-    memcpy(make_room(machine, strlen(turns)), turns, strlen(turns) + 1);
+    memcpy(make_room(machine, (size_t)(next - turns)), turns, (size_t)(next - turns));
+    machine->given_turns = next;
 }
 
 const char *machine_turns(const struct machine *machine)

@@ -156,6 +156,8 @@ static void steady_until(struct md *md, uint64_t mck)
 static uint8_t read_outside(struct md *md, struct bus_cycle cycle)
 {
     enum map_device device = map_decode(cycle.address);
+    if (md->spying.spy)
+        md_spy_cycle(md, cycle, false, 0);
     /* Work RAM does not answer the Z80 in time. */
     if (device == MAP_IS_WORK_RAM)
         return FLOATING;
@@ -190,6 +192,8 @@ static uint8_t cpu_read(void *context, uint16_t address)
 static void write_outside(struct md *md, struct bus_cycle cycle, uint8_t value)
 {
     enum map_device device = map_decode(cycle.address);
+    if (md->spying.spy)
+        md_spy_cycle(md, cycle, true, value);
     if (device != MAP_IS_PSG)
         note_talk(md);
     if (device == MAP_IS_WORK_RAM)

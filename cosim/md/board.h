@@ -2,6 +2,7 @@
 #ifndef COSIM_MD_BOARD_H
 #define COSIM_MD_BOARD_H
 
+#include "cosim/base/spy.h"
 #include "cosim/md/map.h"
 #include "cosim/md/md.h"
 
@@ -30,6 +31,13 @@ struct md {
 
     struct m68k_loop loop;
     uint64_t z80_steady_mck; /* as the 68000's */
+
+    struct {
+        const struct spy *spy; /* or NULL */
+        uint64_t began;        /* of the 68000's present instruction or exception */
+        struct m68k_bus plain_bus;
+        const uint8_t *read_pages[M68K_PAGES];
+    } spying;
 };
 
 /* One cycle of the 68000's bus, whoever drives it. */
@@ -53,6 +61,10 @@ void bus_update_vdp(struct md *md);
 
 /* Runs a DMA that has frozen the 68000 until it ends or `*until_cycles` is reached. */
 void bus_run_dma(struct md *md, const uint64_t *until_cycles);
+
+/* spy.c. With a spy: these stand in for m68k_run(), and come before a cycle of the Z80's. */
+void md_spy_run(struct md *md);
+void md_spy_cycle(struct md *md, struct bus_cycle cycle, bool is_write, uint16_t value);
 
 /* arbiter.c */
 void arbiter_connect(struct md *md);

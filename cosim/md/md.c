@@ -104,6 +104,8 @@ static void pass_time(struct md *md, uint64_t until, bool is_held)
             bus_run_dma(md, &md->stretch_end_cycles);
         else if (is_held)
             md->state->m68k.cycles = time_max(md->state->m68k.cycles, md->stretch_end_cycles);
+        else if (md->spying.spy)
+            md_spy_run(md);
         else
             m68k_run(&md->m68k, md->stretch_end_cycles);
     }

@@ -50,6 +50,11 @@ static uint32_t probe_register(void *machine, enum cpu cpu, int number)
     return machine_register(machine, cpu, number);
 }
 
+struct check_probe run_probe(const struct run *run)
+{
+    return (struct check_probe){run->now.machine, probe_peek, probe_register};
+}
+
 static bool start_machine(struct run *run, struct error *err)
 {
     const struct scenario *scenario = run->now.scenario;
@@ -63,6 +68,7 @@ static bool start_machine(struct run *run, struct error *err)
         .schedule = scenario->schedule,
         .turns = run->options->turns,
         .tuning = run->options->tuning,
+        .servers = run->options->driver ? run->options->driver->servers : NULL,
         .observer =
             {
                 .context = run,
@@ -105,17 +111,20 @@ static bool attend(struct run *run, struct error *err)
     return true;
 }
 
+bool run_draws(const struct run *run, uint32_t frame)
+{
+    const struct scenario *scenario = run->now.scenario;
+    bool is_shown = frame == scenario->frames || capture_is_due(scenario, OUTPUT_SCREENSHOT, frame);
+    return (is_shown && run->has_outputs) || judge_needs_picture(&run->judge, scenario, frame);
+}
+
 bool run_until(struct run *run, uint32_t frame, struct error *err)
 {
     struct moment *now = &run->now;
-    const struct scenario *scenario = now->scenario;
     while (now->frame < frame) {
         now->frame = (uint32_t)time_min(frame, run->next_frame);
-        bool is_shown = now->frame == scenario->frames ||
-                        capture_is_due(scenario, OUTPUT_SCREENSHOT, now->frame);
-        bool draw = (is_shown && run->has_outputs) ||
-                    judge_needs_picture(&run->judge, scenario, now->frame);
-        if (!machine_run(now->machine, now->frame, draw, err) || !attend(run, err))
+        if (!machine_run(now->machine, now->frame, run_draws(run, now->frame), err) ||
+            !attend(run, err))
             return false;
     }
     return true;
@@ -125,7 +134,7 @@ static void gather_checks(struct run *run)
 {
     const struct moment *now = &run->now;
     struct report *report = now->report;
-    struct check_probe probe = {now->machine, probe_peek, probe_register};
+    struct check_probe probe = run_probe(run);
     checker_finish(run->checker, frame_start_time(now->frame, report->pal), &probe);
 
     const struct findings *findings = checker_findings(run->checker);
@@ -183,7 +192,7 @@ bool run_begin(struct run *run, struct error *err)
         run->checker = checker_new(scenario->rom.data, scenario->rom.bytes, scenario->pal);
     player_init(&run->player, scenario);
     judge_init(&run->judge, scenario);
-    return start_machine(run, err) && attend(run, err);
+    return (run->now.machine || start_machine(run, err)) && attend(run, err);
 }
 
 bool run_set_faults(struct run *run, const struct fault *faults, size_t count, struct error *err)
@@ -194,6 +203,7 @@ bool run_set_faults(struct run *run, const struct fault *faults, size_t count, s
     if (own + count > FAULT_LIST_LIMIT)
         return error_set(err, "more than the limit of %d faults in a run", FAULT_LIST_LIMIT);
     report->fault_count = own + count;
+    free(report->faults);
     report->faults = alloc_zeroed(report->fault_count, sizeof *faults);
     for (size_t i = 0; i < report->fault_count; i++)
         report->faults[i] = i < own ? scenario->faults[i] : faults[i - own];
@@ -229,7 +239,9 @@ bool run_scenario(const struct scenario *scenario, const struct run_options *opt
     uint64_t start_ns = uv_hrtime();
     struct run run = {options, .has_outputs = true,
                       .now = {.scenario = scenario, .report = report}};
-    bool ok = run_begin(&run, err) && run_set_faults(&run, NULL, 0, err) && run_finish(&run, err);
+    const struct run_driver *driver = options->driver;
+    bool ok = run_begin(&run, err) && run_set_faults(&run, NULL, 0, err) &&
+              (driver ? driver->finish(driver->context, &run, err) : run_finish(&run, err));
     run_end(&run);
     report->seconds = (double)(uv_hrtime() - start_ns) / 1e9;
     return ok;

@@ -5,11 +5,21 @@
 
 #include "cosim/scenario/scenario.h"
 
+struct run;
+
+/* A debugger, which takes a run that has begun to its end in place of run_finish(). */
+struct run_driver {
+    const struct tap_servers *servers;
+    void *context;
+    bool (*finish)(void *context, struct run *run, struct error *err);
+};
+
 /* All zeroes is the default. */
 struct run_options {
     struct machine_tuning tuning;
-    const char *turns; /* as in struct machine_config */
-    bool waypoints;    /* hash the state along the way, for a recording */
+    const char *turns;               /* as in struct machine_config */
+    const struct run_driver *driver; /* or NULL */
+    bool waypoints;                  /* hash the state along the way, for a recording */
     /* As in struct machine_observer. */
     void *context;
     void (*trace)(void *context, const struct trace_event *events, size_t count);

@@ -18,12 +18,19 @@ struct run {
     struct wav sound;
 };
 
-/* Starts the machine and does what is due before the first frame. Set `options`, `has_outputs`, the
- * scenario and the report first, and call run_end() whatever the result. */
+/* Starts the machine, unless it is given one at power-on, and does what is due before the first
+ * frame. Set `options`, `has_outputs`, the scenario and the report first, and call run_end()
+ * whatever the result. */
 bool run_begin(struct run *run, struct error *err);
 
 /* Gives the machine the scenario's faults and these. */
 bool run_set_faults(struct run *run, const struct fault *faults, size_t count, struct error *err);
+
+/* Whether the frame before `frame` has to be drawn. */
+bool run_draws(const struct run *run, uint32_t frame);
+
+/* A look at the stopped machine, for the checks. */
+struct check_probe run_probe(const struct run *run);
 
 /* Runs to `frame` and does what is due there. */
 bool run_until(struct run *run, uint32_t frame, struct error *err);

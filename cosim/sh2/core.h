@@ -3,6 +3,7 @@
 #define COSIM_SH2_CORE_H
 
 #include "cosim/base/console.h"
+#include "cosim/base/spy.h"
 #include "cosim/sh2/cache.h"
 #include "cosim/sh2/instructions.h"
 #include "cosim/sh2/loops.h"
@@ -52,6 +53,15 @@ struct sh2_code_line {
 /* Added to any time, this is past any deadline that a run reaches. */
 #define CODE_ABSENT (UINT64_C(1) << 63)
 
+/* See spy.h. */
+struct sh2_spying {
+    const struct spy *spy; /* or NULL */
+    void (*plain_run)(struct sh2 *cpu);
+    uint64_t began; /* of the present instruction, or of what is done between two */
+    uint32_t storing_to;
+    bool in_slot, is_in_tas;
+};
+
 struct sh2 {
     struct sh2_state *state;
     /* Instructions follow one another with nothing to attend to while `now` is before this. */
@@ -72,6 +82,7 @@ struct sh2 {
     void (*run)(struct sh2 *cpu);
     void (*release)(struct sh2 *cpu); /* may be NULL */
     unsigned hot_visits;              /* before the recompiler translates */
+    struct sh2_spying spying;
     struct sh2_code_line *code_lines[SH2_CACHE_SLOTS];
     struct loop_watch loops;
     struct sh2_insn decoded[OPCODE_COUNT]; /* filled as opcodes turn up */
@@ -208,6 +219,11 @@ void sh2_review_units(struct sh2 *cpu);
 
 /* Does what the units have due, between two instructions. */
 void sh2_serve_units(struct sh2 *cpu);
+
+/* spy.c. With a spy: these fetch and run the instruction at PC, and come before a slot's fetch. */
+
+void sh2_spy_execute(struct sh2 *cpu);
+void sh2_spy_slot(struct sh2 *cpu);
 
 /* transfer.c */
 

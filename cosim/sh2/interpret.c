@@ -311,6 +311,8 @@ static void change_pc(struct sh2 *cpu, const struct sh2_insn *insn)
         state->pr = state->pc + 4;
     if (insn->flags & INSN_DELAYED) {
         state->pc += 2;
+        if (cpu->spying.spy)
+            sh2_spy_slot(cpu);
         run_slot(cpu, insn, target, sh2_fetch(cpu, state->pc));
     } else {
         arrive(cpu, insn, target);

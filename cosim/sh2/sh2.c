@@ -110,6 +110,7 @@ static void idle(struct sh2 *cpu)
 static void attend(struct sh2 *cpu)
 {
     struct sh2_state *state = cpu->state;
+    cpu->spying.began = state->now;
     if (state->now >= cpu->next_event) {
         sh2_serve_units(cpu);
         return;
@@ -128,6 +129,8 @@ static void attend(struct sh2 *cpu)
         sh2_take_interrupt(cpu);
     else if (state->asleep || held)
         idle(cpu);
+    else if (cpu->spying.spy)
+        sh2_spy_execute(cpu);
     else
         sh2_execute(cpu, sh2_fetch(cpu, state->pc));
 }

@@ -23,6 +23,8 @@ struct sh2_board {
     uint64_t locked_at; /* between the halves of a TAS, the time of its read */
     size_t hits_seen;   /* events of the trace that the loop's record has taken in */
     bool has_counted;   /* it has skipped a loop that counts in COMM */
+    struct tap *tap;    /* NULL without a debugger */
+    const struct sh2_bus *plain_bus;
 };
 
 /* Has the inputs sampled at the end of the running instruction. */

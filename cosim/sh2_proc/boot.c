@@ -1,5 +1,6 @@
 #include "cosim/sh2_proc/boot.h"
 
+#include "cosim/tap/tap.h"
 #include "shm/alloc.h"
 
 enum {
@@ -21,6 +22,9 @@ static const uint32_t STACKS[2] = {0x06040000, 0x0603f800};
 static void write_comm(struct sh2_board *board, unsigned offset, unsigned size, uint32_t value)
 {
     uint64_t now = board->state->chip.now;
+    if (board->tap)
+        tap_note_write(board->tap, now, MARS_SH2_THROUGH + MARS_SH2_REGISTERS + offset, size,
+                       value);
     for (unsigned i = 0; i < size; i += 2)
         adapter_write_register(&board->adapter, now, offset + i, 2,
                                (uint16_t)(value >> 8 * (size - 2 - i)));

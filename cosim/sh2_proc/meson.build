@@ -1,5 +1,5 @@
 sh2_proc = declare_dependency(
-  dependencies: [adapter, sh2],
+  dependencies: [adapter, sh2, tap],
   link_with: static_library('sh2_proc',
-    'boot.c', 'bus.c', 'contention.c', 'faults.c', 'inputs.c', 'process.c', 'watch.c',
-    dependencies: [adapter, sh2]))
+    'boot.c', 'bus.c', 'contention.c', 'faults.c', 'inputs.c', 'process.c', 'tap.c', 'watch.c',
+    dependencies: [adapter, sh2, tap]))

@@ -4,6 +4,7 @@
 #include "cosim/sh2_proc/contention.h"
 #include "cosim/sh2_proc/faults.h"
 #include "cosim/sh2_proc/inputs.h"
+#include "cosim/sh2_proc/tap.h"
 #include "shm/process.h"
 
 static uint64_t now(void *context)
@@ -40,6 +41,8 @@ static void run_once(struct sh2_board *board, uint64_t until, uint64_t skip_limi
     const struct sh2_side *side = &board->state->side;
     const struct fault_cursor *faults = &board->state->adapter.faults;
     attend(board);
+    if (board->tap)
+        skip_limit = time_min(skip_limit, tap_attend(board->tap, now(board)));
     skip_limit = time_min(skip_limit, faults->due);
     skip_limit = time_min(skip_limit, time_min(side->sample_at, side->stretch_end));
     until = time_min(until, skip_limit);
@@ -154,5 +157,6 @@ _Noreturn void sh2_process_main(enum cpu cpu)
     board.watch.cpu = board.cpu;
     board.watch.now = &board.state->chip.now;
     sh2_reset(board.cpu);
+    sh2_board_tap(&board, &chip_bus);
     actor_main(&board.adapter.actor);
 }

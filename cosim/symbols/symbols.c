@@ -90,6 +90,7 @@ bool symbols_load(struct symbols *symbols, const char *path, struct error *err)
         return error_set(err, "%s: %s has more than the limit of %d symbol files", path,
                          cpu_name(symbols->cpu), SYMBOLS_MAX_FILES);
     struct symbol_file *file = &symbols->files[symbols->file_count++];
+    file->path = path;
     if (!file_read(path, "symbol file", SYMBOLS_LIMIT_MIB, &file->contents, err))
         return false;
 
@@ -330,4 +331,12 @@ bool symbols_know_code(const struct symbols *symbols, const char *text, struct e
             return true;
     uint32_t address;
     return symbols_evaluate(symbols, text, &address, err);
+}
+
+const char *symbols_elf_path(const struct symbols *symbols)
+{
+    for (size_t i = 0; i < symbols->file_count; i++)
+        if (symbols->files[i].elf)
+            return symbols->files[i].path;
+    return NULL;
 }

@@ -18,6 +18,9 @@ void symbols_free(struct symbols *symbols);
 /* Adds an ELF file, a GNU ld map, the output of `nm` or a list of addresses and names. */
 bool symbols_load(struct symbols *symbols, const char *path, struct error *err);
 
+/* The `path` that the first ELF file was loaded by, if that still lasts; NULL if there is none. */
+const char *symbols_elf_path(const struct symbols *symbols);
+
 /* The value of a number, "symbol", "symbol+4" or "symbol-4". The underscore that some compilers
  * put before C names may be left out. The error names no place. */
 bool symbols_evaluate(const struct symbols *symbols, const char *text, uint32_t *value,

@@ -19,6 +19,7 @@ struct symbol {
 };
 
 struct symbol_file {
+    const char *path;
     struct blob contents;
     Elf *elf;     /* or NULL */
     Dwarf *dwarf; /* or NULL */

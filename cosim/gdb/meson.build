@@ -1,0 +1,3 @@
+gdb = declare_dependency(
+  dependencies: [base, libuv],
+  link_with: static_library('gdb', 'read.c', 'server.c', 'write.c', dependencies: [base, libuv]))

@@ -1,0 +1,144 @@
+#include "cosim/tap/hits.h"
+
+enum { BANK_BYTES = MARS_M68K_BANKED_END - MARS_M68K_BANKED_ROM };
+
+static void save(struct tap *tap, void *start, size_t bytes)
+{
+    struct actor *actor = &tap->adapter->actor;
+    for (size_t i = 0; !actor->in_lockstep && i < bytes; i += sizeof(uint64_t))
+        journal_save(actor->model.journal, (uint8_t *)start + i);
+}
+
+void tap_set_result(struct tap *tap, uint64_t *result, uint64_t value)
+{
+    save(tap, result, sizeof *result);
+    *result = value;
+}
+
+bool hits_are_wanted(const struct tap *tap, uint64_t time)
+{
+    const struct tap_orders *orders = tap->orders;
+    uint64_t end = stamp_max(orders->steps.to, stamp_max(orders->code.to, orders->accesses.to));
+    return time >= orders->spy_from && actor_stamp(&tap->adapter->actor, time) < end &&
+           (orders->keeps_last || !tap->results->hit_count);
+}
+
+static bool is_in(struct tap_span span, uint64_t stamp)
+{
+    return stamp >= span.from && stamp < span.to;
+}
+
+static void keep(struct tap *tap, const struct tap_hit *hit)
+{
+    struct tap_results *results = tap->results;
+    struct tap_hit *slot = &results->hits[results->hit_count % TAP_HITS_KEPT];
+    save(tap, slot, sizeof *slot);
+    *slot = *hit;
+    tap_set_result(tap, &results->hit_count, results->hit_count + 1);
+    /* Published with the CPU's clock, so whoever sees this time committed sees this too. */
+    struct shared_count *earliest = &tap->area->earliest_hits[tap->adapter->cpu];
+    if (hit->stamp < shared_get(earliest))
+        shared_set(earliest, hit->stamp);
+}
+
+/* The bytes that a write is about to replace; NULL if they are not known. To read shared state
+ * would cost a free run a turn, and a TAS's write is dated from its read. */
+static const uint8_t *bytes_at(struct tap *tap, uint64_t place, const struct spy_event *event)
+{
+    struct adapter *adapter = tap->adapter;
+    uint32_t offset = (uint32_t)place;
+    if (tap_space(place) == TAP_OWN + CPU_M68K && offset >= TAP_WORK_RAM)
+        return &adapter->segment->md_memory.work_ram[offset - TAP_WORK_RAM];
+    if (adapter->actor.is_free || event->flags & TRACE_TAS)
+        return NULL;
+    if (tap_space(place) == MARS_SDRAM)
+        return actor_read_memory(&adapter->actor, event->time, ADAPTER_SDRAM, offset, event->size);
+    if (tap_space(place) != MARS_REGISTERS || !mars_is_comm(offset))
+        return NULL;
+    actor_read_parts(&adapter->actor, event->time, mars_comm_parts(offset, event->size));
+    return &adapter->state->shared.mars.comm[offset - MARS_COMM];
+}
+
+static bool changes(struct tap *tap, const struct tap_point *point, const struct tap_hit *hit)
+{
+    const struct spy_event *event = &hit->event;
+    const uint8_t *old = bytes_at(tap, hit->place, event);
+    uint8_t written[4];
+    store_sized(written, event->size, event->value);
+    for (unsigned i = 0; i < event->size; i++)
+        if (tap_point_meets(point, hit->place + i, 1) && (!old || old[i] != written[i]))
+            return true;
+    return false;
+}
+
+static uint32_t kinds_met(struct tap *tap, const struct tap_hit *hit)
+{
+    const struct spy_event *event = &hit->event;
+    uint32_t kinds = 0;
+    uint32_t possible = !event->size      ? TAP_EXECUTE
+                        : event->is_write ? TAP_WRITE | TAP_CHANGE
+                                          : TAP_READ;
+    for (uint32_t i = 0; i < tap->orders->point_count; i++) {
+        const struct tap_point *point = &tap->orders->points[i];
+        if (point->kinds & possible &&
+            tap_point_meets(point, hit->place, event->size ? event->size : 1) &&
+            (point->kinds != TAP_CHANGE || changes(tap, point, hit)))
+            kinds |= point->kinds & possible;
+    }
+    return kinds;
+}
+
+static void find_points(struct tap *tap, struct tap_hit *hit)
+{
+    uint32_t address = hit->event.address;
+    hit->place = tap_place(tap->adapter->cpu, address);
+    hit->kinds = kinds_met(tap, hit);
+    if (hit->kinds || hit->place - tap_place(CPU_M68K, MARS_M68K_BANKED_ROM) >= BANK_BYTES)
+        return;
+    hit->place = tap_place_in(MARS_CARTRIDGE, tap->adapter->segment->m68k.cart.bank * BANK_BYTES +
+                                                  address % BANK_BYTES);
+    hit->kinds = kinds_met(tap, hit);
+}
+
+static bool ends_step(struct tap *tap, uint32_t pc)
+{
+    const struct tap_orders *orders = tap->orders;
+    if (orders->range_bytes)
+        return pc - orders->range_start >= orders->range_bytes;
+    if (tap->results->has_stepped_off || pc != orders->range_start)
+        return true;
+    tap_set_result(tap, &tap->results->has_stepped_off, true);
+    return false;
+}
+
+bool hits_judge(struct tap *tap, const struct spy_event *event)
+{
+    const struct tap_orders *orders = tap->orders;
+    if (!hits_are_wanted(tap, event->began))
+        return false;
+    struct tap_hit hit = {actor_stamp(&tap->adapter->actor, event->time), .event = *event};
+    find_points(tap, &hit);
+    /* Even one that is too early matters, or its loop might be skipped into the span. */
+    bool matters = hit.kinds;
+    if (!is_in(event->size ? orders->accesses : orders->code, hit.stamp))
+        hit.kinds = 0;
+    if (!event->size && !event->in_slot && orders->steps.to) {
+        hit.is_step = is_in(orders->steps, hit.stamp) && ends_step(tap, event->pc);
+        matters |= !orders->range_bytes || hit.stamp < orders->steps.from;
+    }
+    if (hit.kinds || hit.is_step)
+        keep(tap, &hit);
+    return matters;
+}
+
+bool hits_cover(void *context, uint32_t address, uint32_t bytes)
+{
+    const struct tap *tap = context;
+    uint64_t place = tap_place(tap->adapter->cpu, address);
+    for (uint32_t i = 0; i < tap->orders->point_count; i++) {
+        const struct tap_point *point = &tap->orders->points[i];
+        if (point->kinds & TAP_READ && tap_point_meets(point, place, bytes))
+            return true;
+    }
+    return false;
+}

@@ -1,0 +1,17 @@
+/* Telling hits from the rest of what a CPU does. */
+#ifndef COSIM_TAP_HITS_H
+#define COSIM_TAP_HITS_H
+
+#include "cosim/tap/tap.h"
+
+/* Changes one of the results, so that a rerun changes it back. */
+void tap_set_result(struct tap *tap, uint64_t *result, uint64_t value);
+
+/* Whether the orders still want hits at this time. */
+bool hits_are_wanted(const struct tap *tap, uint64_t time);
+
+/* These two are for struct spy. */
+bool hits_judge(struct tap *tap, const struct spy_event *event);
+bool hits_cover(void *context, uint32_t address, uint32_t bytes);
+
+#endif
