@@ -1,6 +1,7 @@
 /* cosim replay RECORDING */
 #include "cosim/base/text.h"
 #include "cosim/cli/command.h"
+#include "cosim/cli/gdb.h"
 #include "cosim/cli/terminal.h"
 #include "cosim/record/replay.h"
 #include "cosim/report/document.h"
@@ -14,9 +15,10 @@ static void print_document(const struct replay *replay, const struct report *rep
     cJSON *document = document_report(report);
     cJSON *object = cJSON_AddObjectToObject(document, "replay");
     document_add_text(object, "outcome",
-                      replay->is_rebuilt ? "rebuilt"
-                      : *divergence      ? "diverged"
-                                         : "same");
+                      replay->is_edited    ? "edited"
+                      : replay->is_rebuilt ? "rebuilt"
+                      : *divergence        ? "diverged"
+                                           : "same");
     document_add_text(object, "divergence", *divergence ? divergence : NULL);
     document_add_text(object, "recorded_by", replay->recording.release);
     char *text = document_print(document);
@@ -33,7 +35,7 @@ static enum status conclude(const struct options *options, const struct replay *
         print_document(replay, report);
     } else {
         print_report(stdout, report, (struct print_style){terminal_has_colour(), options->verbose});
-        if (!diverged)
+        if (!diverged && !replay->is_edited)
             puts(replay->is_rebuilt
                      ? "That is the rebuilt ROM, with the recording's input and faults."
                      : "The replay gave the recorded state and findings.");
@@ -55,9 +57,17 @@ static enum status run_replay(const struct options *options, struct replay *repl
     struct report report = {0};
     struct terminal terminal;
     terminal_begin(&terminal, replay->scenario.frames, &run_options);
-    bool ok = replay_run(replay, &run_options, &report, err);
+    struct debugger debugger;
+    bool ok = gdb_begin(&debugger, options, &run_options, err) &&
+              replay_run(replay, &run_options, &report, err);
+    gdb_end(&debugger);
     terminal_end(&terminal);
-    enum status status = ok ? conclude(options, replay, &report, err) : STATUS_SIMULATOR_FAILED;
+    replay->is_edited = debugger.has_changed_run;
+    if (replay->is_edited)
+        replay->divergence.message[0] = '\0';
+    enum status status = ok                    ? conclude(options, replay, &report, err)
+                         : debugger.lacks_port ? STATUS_BAD_INPUT
+                                               : STATUS_SIMULATOR_FAILED;
     report_free(&report);
     return status;
 }

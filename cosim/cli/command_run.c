@@ -1,6 +1,7 @@
 /* cosim run FILE... */
 #include "cosim/base/text.h"
 #include "cosim/cli/command.h"
+#include "cosim/cli/gdb.h"
 #include "cosim/cli/plan.h"
 #include "cosim/cli/terminal.h"
 #include "cosim/record/recording.h"
@@ -16,6 +17,7 @@ struct batch {
     struct plan plan;
     struct baseline baseline;
     struct junit junit;
+    struct debugger debugger;
     cJSON *documents;
     struct paths failed; /* the files in which the guest failed */
 };
@@ -70,7 +72,9 @@ static bool run_one(struct batch *batch, size_t index, struct error *err)
         struct run_options run_options = {.tuning = batch->options->tuning, .waypoints = record};
         struct terminal terminal;
         terminal_begin(&terminal, scenario->frames, &run_options);
-        ok = run_scenario(scenario, &run_options, &report, err);
+        ok = gdb_begin(&batch->debugger, batch->options, &run_options, err) &&
+             run_scenario(scenario, &run_options, &report, err);
+        gdb_end(&batch->debugger);
         terminal_end(&terminal);
     }
     ok = ok && (!record || recording_write(record, scenario, &report, err));
@@ -121,6 +125,9 @@ static enum status run_all(struct batch *batch, struct error *err)
     for (size_t i = 0; ok && i < batch->plan.run_count; i++)
         ok = run_one(batch, i, err);
 
+    if (batch->debugger.lacks_port)
+        return STATUS_BAD_INPUT;
+
     /* CI should see a failure of the simulator too; a baseline of some runs would mislead. */
     struct error later;
     if (options->junit)
@@ -137,6 +144,11 @@ static bool check_usage(const struct options *options, struct error *err)
 {
     if (options->operand_count == 0)
         return error_set(err, "name a ROM or a scenario, as in `cosim run game.32x`");
+    if (options->gdb_port && (options->operand_count > 1 || options->sweeps.count))
+        return error_set(err, "--gdb takes one run, so name one file and sweep nothing");
+    if (options->gdb_port && options->record)
+        return error_set(err, "a recording cannot hold a debugger's edits: record without --gdb, "
+                              "then use `cosim replay --gdb`");
     if (options->baseline && options->write_baseline)
         return error_set(err, "--baseline and --write-baseline do not go together");
     return true;

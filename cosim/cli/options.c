@@ -60,6 +60,8 @@ static const struct option table[] = {
      AT(overrides.sound)},
     {OPTIONS_REPORT, TEXT, "--record", "OUT", "write a recording, for `cosim replay`",
      AT(record)},
+    {OPTIONS_REPORT, COUNT, "--gdb", "PORT", "serve GDB on PORT (68000), PORT+1 (master) and PORT+2 (slave)",
+     AT(gdb_port), .least = 1, .most = UINT16_MAX - 2},
     {OPTIONS_REPORT, TEXT, "--out", "FOLDER", "where a scenario's outputs go (default cosim-out)",
      AT(out)},
 
@@ -69,6 +71,8 @@ static const struct option table[] = {
      AT(overrides)},
     {OPTIONS_REPLAY, REPEATED, "--set", "NAME=VALUE", "try the faults with a parameter changed; may be repeated",
      AT(overrides.settings)},
+    {OPTIONS_REPLAY, COUNT, "--gdb", "PORT", "serve GDB on PORT (68000), PORT+1 (master) and PORT+2 (slave)",
+     AT(gdb_port), .least = 1, .most = UINT16_MAX - 2},
     {OPTIONS_REPLAY, FLAG, "--json", NULL, "print the report as one JSON document",
      AT(json)},
     {OPTIONS_REPLAY, FLAG, "--verbose", NULL, "show every finding and fault in full",

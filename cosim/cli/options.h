@@ -31,7 +31,7 @@ struct options {
     struct repeats sweeps;
     struct overrides overrides;
     struct machine_tuning tuning;
-    uint32_t timeout_seconds;
+    uint32_t timeout_seconds, gdb_port;
     struct stress_options stress;
 };
 

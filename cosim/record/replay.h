@@ -11,6 +11,7 @@ struct replay {
     char *moved_path; /* the scenario's, if its files were found beside the recording */
     struct scenario scenario;
     bool is_rebuilt;         /* the ROM is not the recorded one */
+    bool is_edited;          /* by a debugger, so that no divergence counts */
     struct error divergence; /* empty if there was none */
 };
 

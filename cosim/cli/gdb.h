@@ -1,0 +1,13 @@
+/* --gdb PORT, for `cosim run` and `cosim replay`. */
+#ifndef COSIM_CLI_GDB_H
+#define COSIM_CLI_GDB_H
+
+#include "cosim/cli/options.h"
+#include "cosim/debugger/debugger.h"
+
+/* Puts the run under `debugger` if the options ask for one. Call gdb_end() whatever the result. */
+bool gdb_begin(struct debugger *debugger, const struct options *options,
+               struct run_options *run_options, struct error *err);
+void gdb_end(struct debugger *debugger);
+
+#endif

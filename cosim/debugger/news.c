@@ -1,0 +1,137 @@
+#include "cosim/debugger/news.h"
+
+#include "shm/alloc.h"
+
+/* From the start of an instruction to its last access. */
+enum { LONGEST_INSTRUCTION_CYCLES = 16384 };
+
+static uint64_t stamp_of(const struct finding *finding)
+{
+    return bus_stamp(finding->sites[0].time, finding->sites[0].cpu);
+}
+
+void news_init(struct news *news, const struct report *of_run)
+{
+    *news = (struct news){.report = {.name = of_run->name,
+                                     .symbols = of_run->symbols,
+                                     .pal = of_run->pal,
+                                     .schedule = of_run->schedule}};
+}
+
+void news_free(struct news *news)
+{
+    report_free(&news->report);
+    free(news->items);
+}
+
+static bool is_known(const struct news *news, const struct finding *finding)
+{
+    for (size_t i = 0; i < news->report.entry_count; i++) {
+        const struct finding *known = &news->report.entries[i].finding;
+        if (known->type == finding->type && known->severity >= finding->severity &&
+            known->sites[0].pc == finding->sites[0].pc && stamp_of(known) == stamp_of(finding) &&
+            known->address == finding->address)
+            return true;
+    }
+    return false;
+}
+
+static void add(struct news *news, const struct scenario *scenario, const struct finding *finding)
+{
+    struct report *report = &news->report;
+    if (!report_can_find(report, finding->type->kind) || is_known(news, finding))
+        return;
+    report_add(report, finding);
+    report_assign_ids(report);
+    size_t index = report->entry_count - 1;
+    for (size_t i = 0; i < scenario->suppression_count; i++)
+        if (pattern_matches(&scenario->suppressions[i].pattern, report, &report->entries[index]))
+            report->entries[index].standing = STANDING_SUPPRESSED;
+    news->items = alloc_room(news->items, &news->item_capacity, index + 1, sizeof *news->items);
+    news->items[index] = (struct news_item){.location.stamp = STAMP_NEVER};
+}
+
+void news_gather(struct news *news, const struct timeline *timeline)
+{
+    const struct run *run = timeline->run;
+    if (run->checker) {
+        /* Races and hangs are judged on the machine, which must stand where the checks do. */
+        uint64_t heard = timeline->gate.heard;
+        struct check_probe probe = run_probe(run);
+        struct findings found = {0};
+        checker_news(run->checker, stamp_time(heard),
+                     heard == timeline_stamp_of(timeline, timeline->frame) ? &probe : NULL, &found);
+        for (size_t i = 0; i < found.count; i++)
+            add(news, run->now.scenario, &found.items[i]);
+        findings_free(&found);
+    }
+    const struct report *report = run->now.report;
+    for (const struct report_entry *entry = report->entries;
+         entry < report->entries + report->entry_count; entry++)
+        if (entry->finding.type->kind == FINDING_EXPECTATION || entry->confirmed)
+            add(news, run->now.scenario, &entry->finding);
+}
+
+void news_forget_from(struct news *news, uint64_t stamp)
+{
+    struct report *report = &news->report;
+    size_t kept = 0;
+    for (size_t i = 0; i < report->entry_count; i++) {
+        if (stamp_of(&report->entries[i].finding) >= stamp) {
+            free(report->entries[i].finding.detail);
+            continue;
+        }
+        news->items[kept] = news->items[i];
+        report->entries[kept++] = report->entries[i];
+    }
+    report->entry_count = kept;
+}
+
+ptrdiff_t news_next(const struct news *news, unsigned least, struct tap_span again, uint64_t end)
+{
+    const struct report_entry *entries = news->report.entries;
+    ptrdiff_t next = -1;
+    for (size_t i = 0; i < news->report.entry_count; i++) {
+        uint64_t location = news->items[i].location.stamp;
+        bool is_due = news->items[i].is_told ? location >= again.from && location < again.to
+                                             : stamp_of(&entries[i].finding) < end;
+        if (is_due && entries[i].standing == STANDING_ACTIVE &&
+            entries[i].finding.severity >= least &&
+            (next < 0 || stamp_of(&entries[i].finding) < stamp_of(&entries[next].finding)))
+            next = (ptrdiff_t)i;
+    }
+    return next;
+}
+
+void news_pass_over(struct news *news, unsigned least)
+{
+    for (size_t i = 0; i < news->report.entry_count; i++)
+        news->items[i].is_told |= news->report.entries[i].finding.severity < least;
+}
+
+/* A finding has the time of an access. Its instruction is the last one at its PC to have begun by
+ * then; what a DMAC or the Z80 did has none, nor has an expectation. */
+bool news_locate(struct news *news, size_t index, struct timeline *timeline)
+{
+    const struct finding *finding = &news->report.entries[index].finding;
+    const struct finding_site *site = &finding->sites[0];
+    struct news_item *item = &news->items[index];
+    uint64_t stamp = stamp_of(finding);
+    *item = (struct news_item){true, {stamp, false}};
+    if (finding->type->kind == FINDING_EXPECTATION)
+        return true;
+
+    struct search *search = alloc_zeroed(1, sizeof *search);
+    search->goes_back = true;
+    search->limit = stamp - stamp_min(stamp, bus_stamp(LONGEST_INSTRUCTION_CYCLES, 0));
+    search->points[search->point_count++] = (struct tap_point){
+        tap_place(site->cpu, site->pc), site->pc, 1, TAP_EXECUTE, .cpu = site->cpu};
+    bool ok =
+        search_begin(search, timeline, (struct position){{stamp + bus_stamp(1, 0), false}, 0});
+    while (ok && !search->has_hit && !search->is_over)
+        ok = search_go_on(search);
+    if (search->has_hit)
+        item->location = search_result(search).moment;
+    free(search);
+    return ok;
+}
