@@ -68,19 +68,18 @@ static inline void calls_push(struct call_stack *stack, struct call_frame frame)
     stack->node = frame.node;
 }
 
-/* calls_follow() for a TRACE_CALL, quick when it nests and has been seen before. */
-static inline void calls_call(struct call_stack *stack, struct call_tree *tree,
-                              const struct trace_event *event)
+/* calls_follow() for a TRACE_CALL that nests and has been seen before; false for any other. */
+static inline bool calls_call_again(struct call_stack *stack, const struct call_tree *tree,
+                                    const struct trace_event *event)
 {
     const struct call_edge *edge = &tree->edges[calls_slot(stack->node, event->pc)];
     bool nests = stack->depth == 0 || event->value < stack->frames[stack->depth].sp;
-    if (nests && edge->node && edge->pc == event->pc && edge->parent == stack->node &&
-        stack->depth < CALL_MAX_DEPTH - 1) {
-        stack->sp = event->value;
-        calls_push(stack, (struct call_frame){event->pc, event->value, edge->node, 0, false});
-    } else {
-        calls_follow(stack, tree, event);
-    }
+    if (!nests || !edge->node || edge->pc != event->pc || edge->parent != stack->node ||
+        stack->depth >= CALL_MAX_DEPTH - 1)
+        return false;
+    stack->sp = event->value;
+    calls_push(stack, (struct call_frame){event->pc, event->value, edge->node, 0, false});
+    return true;
 }
 
 /* An SH-2 returns to 4 bytes past its call, and a 68000 to between 2 and 6. */
@@ -89,16 +88,14 @@ static inline bool calls_returns_to(const struct call_frame *frame, uint32_t add
     return !frame->is_handler && ((address - frame->pc - 2) & 0xffffff) <= 4;
 }
 
-/* calls_follow() for a TRACE_RETURN, quick when it matches the last call. */
-static inline void calls_return(struct call_stack *stack, struct call_tree *tree,
-                                const struct trace_event *event)
+/* calls_follow() for a TRACE_RETURN that matches the last call; false for any other. */
+static inline bool calls_return_plainly(struct call_stack *stack, const struct trace_event *event)
 {
-    if (stack->depth && calls_returns_to(&stack->frames[stack->depth], event->address)) {
-        stack->sp = event->value;
-        stack->node = stack->frames[--stack->depth].node;
-    } else {
-        calls_follow(stack, tree, event);
-    }
+    if (!stack->depth || !calls_returns_to(&stack->frames[stack->depth], event->address))
+        return false;
+    stack->sp = event->value;
+    stack->node = stack->frames[--stack->depth].node;
+    return true;
 }
 
 #endif

@@ -3,7 +3,7 @@
 #define COSIM_CHECK_CHECK_H
 
 #include "cosim/base/error.h"
-#include "cosim/base/trace.h"
+#include "cosim/base/lanes.h"
 #include "cosim/report/finding.h"
 
 /* A look at the stopped machine: what machine_peek() and machine_register() give. Registers are
@@ -38,7 +38,8 @@ void checker_free(struct checker *checker);
 bool checker_mark(struct checker *checker, struct findings *findings, struct error *err);
 void checker_rewind(struct checker *checker, const struct findings *findings);
 
-/* How the trace is cut into calls changes no result. */
+/* How the trace is cut into calls changes no result. The second takes it merged, and is slower. */
+void checker_feed_lanes(struct checker *checker, const struct lanes *lanes);
 void checker_feed(struct checker *checker, const struct trace_event *events, size_t count);
 
 /* Call once, when the run has ended at `time` and before the machine is stopped. It settles what

@@ -10,6 +10,13 @@
 
 /* The findings are its only part on the heap: see checker_mark(). */
 struct checker {
+    /* Until this time, an SH-2's plain store to the frame buffer breaks no rule and reaches the
+     * buffer at `base`. */
+    struct canvas {
+        uint64_t until;
+        uint32_t base;
+    } canvas;
+    struct moment discarded; /* takes the records that nobody wants */
     struct check_context context;
     struct stale stale;
     struct history history;
@@ -20,6 +27,16 @@ struct checker {
     struct news news;
     bool has_booted; /* else SDRAM is as new, and to clear it would only touch its pages */
 };
+
+/* The frame buffer drops a byte of zero, and its overwrite image drops one inside a word too. */
+static inline bool frame_drops(struct mars_place place, uint32_t value, unsigned size)
+{
+    return (size == 1 || place.target == MARS_OVERWRITE) &&
+           (value - 0x01010101) & ~value & 0x80808080 & size_mask(size);
+}
+
+/* Takes any one event. */
+void checker_take(struct checker *checker, const struct trace_event *event);
 
 /* Makes the findings about hangs and races that the run would have if it ended at `time`. */
 void checker_judge(struct checker *checker, uint64_t time, const struct check_probe *probe);

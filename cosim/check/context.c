@@ -94,8 +94,7 @@ static struct finding *report_repeat(struct check_context *context, struct findi
                                      const struct check_claim *claim)
 {
     struct finding *finding = &context->ledger->findings.items[group->index];
-    finding->count += group->progress != context->progress[group->actor];
-    group->progress = context->progress[group->actor];
+    check_count(context, group);
     if (claim->severity <= finding->severity)
         return NULL;
     free(finding->detail);
@@ -128,10 +127,16 @@ struct finding *check_report(struct check_context *context, struct check_claim c
     return index < 0 ? NULL : &context->ledger->findings.items[index];
 }
 
+struct finding_group *check_group(struct check_context *context, struct check_claim claim)
+{
+    struct finding_group *group = find_group(context, &claim);
+    return group->type && group->index >= 0 ? group : NULL;
+}
+
 struct finding *check_find(struct check_context *context, struct check_claim claim)
 {
-    const struct finding_group *group = find_group(context, &claim);
-    return group->type && group->index >= 0 ? &context->ledger->findings.items[group->index] : NULL;
+    const struct finding_group *group = check_group(context, claim);
+    return group ? &context->ledger->findings.items[group->index] : NULL;
 }
 
 void check_add_site(const struct check_context *context, struct finding *finding, const char *role,

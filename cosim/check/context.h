@@ -165,6 +165,17 @@ struct finding *check_report(struct check_context *context, struct check_claim c
 /* The finding that `claim` would repeat, or NULL. */
 struct finding *check_find(struct check_context *context, struct check_claim claim);
 
+/* Likewise, its group. */
+struct finding_group *check_group(struct check_context *context, struct check_claim claim);
+
+/* Counts a repeat that is no graver than the finding. */
+static inline void check_count(struct check_context *context, struct finding_group *group)
+{
+    uint64_t progress = context->progress[group->actor];
+    context->ledger->findings.items[group->index].count += group->progress != progress;
+    group->progress = progress;
+}
+
 void check_add_site(const struct check_context *context, struct finding *finding, const char *role,
                     struct moment moment);
 

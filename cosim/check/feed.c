@@ -33,7 +33,8 @@ static void write_sdram(struct checker *checker, const struct trace_event *event
                         uint32_t offset)
 {
     uint32_t spot = SPOT_SDRAM + offset;
-    rules_sdram(&checker->rules, &checker->context, event, offset);
+    if (event->flags & RULES_RARE_FLAGS || rules_store_is_new(&checker->rules, event, offset))
+        rules_sdram_store(&checker->rules, &checker->context, event, offset);
     if (UNLIKELY(!race_is_private(&checker->race, actor, spot)))
         stale_overwrite(&checker->stale, event, spot & -event->size);
     if (actor == event->cpu && !(event->flags & TRACE_STACK) &&
@@ -43,22 +44,16 @@ static void write_sdram(struct checker *checker, const struct trace_event *event
     write_memory(checker, event, actor, spot);
 }
 
-ALWAYS_INLINE void read_sdram(struct checker *checker, const struct trace_event *event,
-                              enum actor actor, uint32_t offset)
+static void read_sdram(struct checker *checker, const struct trace_event *event, enum actor actor,
+                       uint32_t offset)
 {
     uint32_t spot = SPOT_SDRAM + (offset & -event->size);
     if (event->flags & TRACE_HIT)
-        stale_sdram_hit(&checker->stale, &checker->context, event, spot);
+        stale_sdram_hit(&checker->stale, event, spot);
     else if (event->kind == TRACE_READ && !(event->flags & TRACE_LITERAL))
         race_read(&checker->race, event, actor, spot);
 }
 
-static bool has_zero_byte(uint32_t value, unsigned size)
-{
-    return (value - 0x01010101) & ~value & 0x80808080 & size_mask(size);
-}
-
-/* The frame buffer drops a byte of zero, and its overwrite image drops one inside a word too. */
 static void write_nonzero_bytes(struct checker *checker, const struct trace_event *event,
                                 uint32_t spot)
 {
@@ -70,8 +65,8 @@ static void write_nonzero_bytes(struct checker *checker, const struct trace_even
     }
 }
 
-ALWAYS_INLINE uint32_t frame_spot(const struct checker *checker, const struct trace_event *event,
-                                  struct mars_place place)
+static uint32_t frame_spot(const struct checker *checker, const struct trace_event *event,
+                           struct mars_place place)
 {
     return SPOT_FRAMES + mars_vdp_draw_base(&checker->context.mars.vdp, event->time) + place.offset;
 }
@@ -80,13 +75,16 @@ static void write_frame(struct checker *checker, const struct trace_event *event
                         struct mars_place place)
 {
     uint32_t spot = frame_spot(checker, event, place);
-    rules_frame(&checker->rules, &checker->context, event, place);
+    rules_event(&checker->rules, &checker->context, event, place);
     if (UNLIKELY(event->flags & TRACE_HIT))
         stale_store(&checker->stale, event);
     if (UNLIKELY(!mars_owns_vdp(&checker->context.mars, event->cpu)))
         return;
-    if ((place.target == MARS_OVERWRITE || event->size == 1) &&
-        has_zero_byte(event->value, event->size))
+    if (event->cpu != CPU_M68K)
+        checker->canvas =
+            (struct canvas){rules_frame_open_until(&checker->rules, &checker->context, event->time),
+                            mars_vdp_draw_base(&checker->context.mars.vdp, event->time)};
+    if (frame_drops(place, event->value, event->size))
         write_nonzero_bytes(checker, event, spot & -event->size);
     else
         write_memory(checker, event, actor, spot);
@@ -95,7 +93,7 @@ static void write_frame(struct checker *checker, const struct trace_event *event
 static void read_frame(struct checker *checker, const struct trace_event *event,
                        struct mars_place place)
 {
-    rules_frame(&checker->rules, &checker->context, event, place);
+    rules_event(&checker->rules, &checker->context, event, place);
     if (event->flags & TRACE_HIT)
         stale_hit(&checker->stale, event, place);
     else if (event->kind == TRACE_READ && mars_owns_vdp(&checker->context.mars, event->cpu))
@@ -127,6 +125,8 @@ static void write_register(struct checker *checker, const struct trace_event *ev
         return;
     if (offset == MARS_FILL_DATA && size == 2)
         fill_frame(checker, event, value);
+    if (offset / 2 == MARS_ADAPTER / 2 || (offset >= MARS_MODE && offset < MARS_PALETTE))
+        checker->canvas.until = 0;
     devices_write(&checker->race, event, offset, size, value);
     for (enum cpu cpu = CPU_MSH2; cpu < CPU_COUNT; cpu++)
         checker->history.cpus[cpu].is_held &= checker->context.mars.cart.rv;
@@ -190,7 +190,7 @@ static bool is_frame(struct mars_place place)
     return place.target == MARS_FRAME || place.target == MARS_OVERWRITE;
 }
 
-NEVER_INLINE void take_access(struct checker *checker, const struct trace_event *event)
+static void take_access(struct checker *checker, const struct trace_event *event)
 {
     struct check_context *context = &checker->context;
     struct mars_place place = check_place(context, event->cpu, event->address);
@@ -214,63 +214,6 @@ NEVER_INLINE void take_access(struct checker *checker, const struct trace_event 
         context->progress[actor] = event->time;
 }
 
-NEVER_INLINE void store_anew(struct checker *checker, const struct trace_event *event,
-                             uint32_t spot)
-{
-    if (spot < SPOT_FRAMES)
-        stale_overwrite(&checker->stale, event, spot);
-    write_memory(checker, event, event->cpu, spot);
-}
-
-/* An SH-2's store of `size` bytes. Returns false, having done nothing, for any but the plainest. */
-ALWAYS_INLINE bool store_again(struct checker *checker, const struct trace_event *event,
-                               unsigned size)
-{
-    struct check_context *context = &checker->context;
-    uint32_t address = event->address & ~(uint32_t)MARS_SH2_THROUGH & -size;
-    uint32_t spot = address - MARS_SH2_SDRAM;
-    if (spot < MARS_SDRAM_BYTES) {
-        if (!(event->flags & TRACE_STACK) &&
-            UNLIKELY(context->stacks[event->cpu].in_handler | checker->torns[event->cpu].is_armed))
-            return false;
-        rules_sdram(&checker->rules, context, event, spot);
-    } else {
-        struct mars_place place = mars_frame_place(address);
-        bool drops =
-            (size == 1 || place.target == MARS_OVERWRITE) && has_zero_byte(event->value, size);
-        if (address - MARS_SH2_FRAME >= 2 * MARS_BUFFER_BYTES || drops ||
-            event->flags & TRACE_HIT || !context->mars.fm)
-            return false;
-        spot = frame_spot(checker, event, place);
-        rules_frame(&checker->rules, context, event, place);
-    }
-    context->progress[event->cpu] = event->time;
-    if (UNLIKELY(!race_write_again(&checker->race, context, event, spot, size)))
-        store_anew(checker, event, spot);
-    return true;
-}
-
-/* The bulk of the trace is an SH-2's own use of SDRAM, the frame buffer and ROM. Returns whether
- * the access was of that kind. */
-ALWAYS_INLINE bool take_sh2_access(struct checker *checker, const struct trace_event *event)
-{
-    if (event->kind == TRACE_WRITE) {
-        return event->size == 4   ? store_again(checker, event, 4)
-               : event->size == 2 ? store_again(checker, event, 2)
-                                  : store_again(checker, event, 1);
-    }
-    struct mars_place place = mars_map_sh2(event->address);
-    if (place.target == MARS_SDRAM)
-        read_sdram(checker, event, event->cpu, place.offset);
-    else if (place.target != MARS_CARTRIDGE)
-        return false;
-    else if (event->flags & TRACE_HIT)
-        stale_rom_hit(&checker->stale, &checker->context, event, place);
-    else
-        return !checker->context.mars.cart.rv;
-    return true;
-}
-
 static void start(struct checker *checker, const struct trace_event *event)
 {
     if (event->cpu == CPU_MSH2) {
@@ -287,8 +230,10 @@ static void start(struct checker *checker, const struct trace_event *event)
 }
 
 /* Keeps the checks' picture of the console true. */
-static void follow_fault(struct check_context *context, const struct trace_event *event)
+static void follow_fault(struct checker *checker, const struct trace_event *event)
 {
+    struct check_context *context = &checker->context;
+    checker->canvas.until = 0;
     struct fault_place place = fault_place(event->cpu, event->address);
     if (event->size == FAULT_SLOW_FILL)
         context->mars.vdp.fill_end += event->address;
@@ -296,7 +241,7 @@ static void follow_fault(struct check_context *context, const struct trace_event
         context->memory[SPOT_SDRAM + place.offset] ^= event->flags;
 }
 
-NEVER_INLINE void take_other(struct checker *checker, const struct trace_event *event)
+static void take_other(struct checker *checker, const struct trace_event *event)
 {
     struct check_context *context = &checker->context;
     rules_event(&checker->rules, context, event, (struct mars_place){0});
@@ -312,26 +257,12 @@ NEVER_INLINE void take_other(struct checker *checker, const struct trace_event *
     }
 }
 
-void checker_feed(struct checker *checker, const struct trace_event *events, size_t count)
+void checker_take(struct checker *checker, const struct trace_event *event)
 {
-    struct check_context *context = &checker->context;
-    for (const struct trace_event *event = events; event < events + count; event++) {
-        if (LIKELY(event->kind <= TRACE_FETCH)) {
-            bool is_plain = event->cpu != CPU_M68K && !(event->flags & (TRACE_DMA | TRACE_TAS));
-            if (UNLIKELY(!is_plain || !take_sh2_access(checker, event)))
-                take_access(checker, event);
-        } else if (event->kind == TRACE_FILL) {
-            rules_fill(&checker->rules, event);
-            stale_fill(&checker->stale, context, event);
-        } else if (event->kind == TRACE_CALL) {
-            rules_call(&checker->rules, context, event);
-            calls_call(&context->stacks[event->cpu], &context->tree, event);
-        } else if (event->kind == TRACE_RETURN) {
-            calls_return(&context->stacks[event->cpu], &context->tree, event);
-        } else if (event->kind == TRACE_FAULT) {
-            follow_fault(context, event);
-        } else {
-            take_other(checker, event);
-        }
-    }
+    if (event->kind <= TRACE_FETCH)
+        take_access(checker, event);
+    else if (event->kind == TRACE_FAULT)
+        follow_fault(checker, event);
+    else
+        take_other(checker, event);
 }

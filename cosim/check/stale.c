@@ -210,16 +210,20 @@ static void report_register(struct stale *stale, const struct trace_event *event
         check_add_site(context, finding, "line filled", line->fill);
 }
 
-void stale_sdram_differs(struct stale *stale, const struct trace_event *event, uint32_t spot)
+void stale_sdram_hit(struct stale *stale, const struct trace_event *event, uint32_t spot)
 {
-    const struct cached_line *line = find_line(stale, event->cpu, event->address);
-    if (line)
-        stale_sdram(stale, event, line, spot);
+    struct race *race = stale->race;
+    if (load_sized(race->context->memory + spot, event->size) != event->value) {
+        const struct cached_line *line = find_line(stale, event->cpu, event->address);
+        if (line)
+            stale_sdram(stale, event, line, spot);
+    } else if (event->kind == TRACE_READ && stale_is_news(race, event, spot, event->size)) {
+        race_read_shared(race, event, spot);
+    }
 }
 
 void stale_hit(struct stale *stale, const struct trace_event *event, struct mars_place place)
 {
-
     const struct cached_line *line = find_line(stale, event->cpu, event->address);
     if (!line)
         return;

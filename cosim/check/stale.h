@@ -40,30 +40,26 @@ static inline void stale_fill(struct stale *stale, const struct check_context *c
 /* A read or fetch with TRACE_HIT, outside SDRAM. */
 void stale_hit(struct stale *stale, const struct trace_event *event, struct mars_place place);
 
-void stale_sdram_differs(struct stale *stale, const struct trace_event *event, uint32_t spot);
+/* Likewise, in SDRAM. */
+void stale_sdram_hit(struct stale *stale, const struct trace_event *event, uint32_t spot);
 
 /* A hit that is not stale counts as a read only if every schedule traces it. */
-ALWAYS_INLINE void stale_sdram_hit(struct stale *stale, const struct check_context *context,
-                                   const struct trace_event *event, uint32_t spot)
+ALWAYS_INLINE bool stale_is_news(struct race *race, const struct trace_event *event, uint32_t spot,
+                                 unsigned size)
 {
-    struct race *race = stale->race;
-    if (UNLIKELY(load_sized(context->memory + spot, event->size) != event->value)) {
-        stale_sdram_differs(stale, event, spot);
-    } else if (event->kind == TRACE_READ && !race_is_private(race, event->cpu, spot)) {
-        const struct moment *write = shadow_newest(&race->shadow, LAYER_WRITES, spot, event->size);
-        if (write->time && write->actor != event->cpu &&
-            event->time - write->time < TRACE_WATCH_CYCLES)
-            race_read_shared(race, event, spot);
-    }
+    if (race_is_private(race, event->cpu, spot))
+        return false;
+    const struct moment *write = shadow_newest(&race->shadow, LAYER_WRITES, spot, size);
+    return write->time && write->actor != event->cpu &&
+           event->time - write->time < TRACE_WATCH_CYCLES;
 }
 
-ALWAYS_INLINE void stale_rom_hit(struct stale *stale, const struct check_context *context,
-                                 const struct trace_event *event, struct mars_place place)
+ALWAYS_INLINE bool stale_rom_agrees(const struct check_context *context,
+                                    const struct trace_event *event, struct mars_place place)
 {
     uint32_t offset = mars_cart_rom_offset(&context->mars.cart, place.offset);
-    if (offset + event->size > context->rom.size ||
-        load_sized(context->rom.bytes + offset, event->size) != event->value)
-        stale_hit(stale, event, place);
+    return offset + event->size <= context->rom.size &&
+           load_sized(context->rom.bytes + offset, event->size) == event->value;
 }
 
 /* Any other read of a register by an SH-2. */

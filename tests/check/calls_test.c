@@ -17,13 +17,16 @@ static void reset(void)
 
 static void call(uint32_t pc, uint32_t sp)
 {
-    calls_call(&stack, &tree, &(struct trace_event){.kind = TRACE_CALL, .pc = pc, .value = sp});
+    struct trace_event event = {.kind = TRACE_CALL, .pc = pc, .value = sp};
+    if (!calls_call_again(&stack, &tree, &event))
+        calls_follow(&stack, &tree, &event);
 }
 
 static void return_to(uint32_t address, uint32_t sp)
 {
-    calls_return(&stack, &tree,
-                 &(struct trace_event){.kind = TRACE_RETURN, .address = address, .value = sp});
+    struct trace_event event = {.kind = TRACE_RETURN, .address = address, .value = sp};
+    if (!calls_return_plainly(&stack, &event))
+        calls_follow(&stack, &tree, &event);
 }
 
 static void follow(enum trace_kind kind, uint32_t place, unsigned level)

@@ -66,17 +66,6 @@ void race_signal(struct race *race, enum actor actor, uint64_t now, const struct
     }
 }
 
-static bool is_frame(uint32_t spot)
-{
-    return spot >= SPOT_FRAMES && spot < SPOT_COMM;
-}
-
-/* FM lets one side at a time reach the frame buffer. */
-static bool is_across_fm(uint32_t spot, enum actor actor, const struct moment *earlier)
-{
-    return is_frame(spot) && (order_actor(earlier->actor) == ACTOR_M68K) != (actor == ACTOR_M68K);
-}
-
 /* Orders that need no signal of the program's. */
 static bool is_ordered_by_hardware(const struct race *race, const struct access *access,
                                    const struct moment *earlier)
@@ -85,7 +74,7 @@ static bool is_ordered_by_hardware(const struct race *race, const struct access 
 
     /* A DMAC keeps up with the FIFO, so what the 68000 does later is later. */
     struct moment feeder = {.time = earlier->time, .actor = ACTOR_M68K};
-    return earlier->mark & MARK_BOOT || is_across_fm(access->spot, access->actor, earlier) ||
+    return earlier->mark & MARK_BOOT || race_is_across_fm(access->spot, access->actor, earlier) ||
            (race->devices.is_fed[other] && order_holds(&race->order, access->actor, &feeder));
 }
 
@@ -221,7 +210,7 @@ static bool is_plain_read(struct race *race, const struct access *access,
                           const struct moment *write)
 {
     return !shadow_cell(&race->shadow, access->spot)->channels && !(access->at.mark & MARK_TAS) &&
-           is_frame(access->spot) && order_is_firm(&race->order, access->actor, write) &&
+           race_is_frame(access->spot) && order_is_firm(&race->order, access->actor, write) &&
            shadow_next(&race->shadow, LAYER_WRITES, access->spot) >= access->spot + access->size;
 }
 
@@ -255,21 +244,10 @@ NEVER_INLINE void read_with_care(struct race *race, const struct trace_event *ev
         shadow_at(shadow, event->cpu, spot)->mark |= MARK_REPEATED;
 }
 
-/* A poll that has nothing new to show only moves its record on. */
 void race_read_shared(struct race *race, const struct trace_event *event, uint32_t spot)
 {
-    struct shadow *shadow = &race->shadow;
-    struct moment *last = shadow_at(shadow, event->cpu, spot);
-    const struct moment *write = shadow_at(shadow, LAYER_WRITES, spot);
-    bool is_whole =
-        event->size == 1 || time_min(shadow_next(shadow, event->cpu, spot),
-                                     shadow_next(shadow, LAYER_WRITES, spot)) >= spot + event->size;
-    if (!(last->mark & MARK_REPEATED) || last->pc != event->pc || last->actor != event->cpu ||
-        last->stack != race->context->stacks[event->cpu].node || !is_whole ||
-        (write->time >= last->time && write->actor != event->cpu))
+    if (!race_read_again(race, event, spot, event->size))
         read_with_care(race, event, spot);
-    else if (last->time <= race->context->progress[event->cpu])
-        last->time = event->time;
 }
 
 static void learn_of_write(struct race *race, const struct access *access, uint32_t old,
@@ -392,37 +370,17 @@ static void commit(struct race *race, const struct access *access)
     store_sized(race->context->memory + access->spot, access->size, access->value);
 }
 
-/* Memory that changes hands without being read, as a frame buffer does, is private again once all
- * that others did to it is over. */
-static bool take_over(struct race *race, enum actor actor, uint32_t spot)
-{
-    struct shadow *shadow = &race->shadow;
-    struct cell *cell = shadow_cell(shadow, spot);
-    uint32_t first = spot - spot % CELL_BYTES;
-    for (unsigned layers = cell->readers | 1U << LAYER_WRITES; layers; layers &= layers - 1) {
-        unsigned layer = __builtin_ctz(layers);
-        for (uint32_t at = first; at < first + CELL_BYTES; at = shadow_next(shadow, layer, at)) {
-            const struct moment *record = shadow_at(shadow, layer, at);
-            if (!order_is_firm(&race->order, actor, record) && !is_across_fm(spot, actor, record))
-                return false;
-        }
-    }
-    cell->users = 0;
-    cell->is_exchanged = false;
-    return true;
-}
-
 void race_write_shared(struct race *race, const struct trace_event *event, uint32_t spot,
                        unsigned size, uint32_t value)
 {
     struct cell *cell = shadow_cell(&race->shadow, spot);
     uint32_t old = load_sized(race->context->memory + spot, size);
-    bool is_traffic = cell->is_exchanged && (cell->channels || !is_frame(spot));
+    bool is_traffic = cell->is_exchanged && (cell->channels || !race_is_frame(spot));
     if (old == value && !is_traffic)
         return;
     struct access access = access_of(race, event, spot, size, value);
     access.at.mark |= event->pc ? 0 : MARK_BOOT;
-    if (!is_traffic && take_over(race, access.actor, spot)) {
+    if (!is_traffic && race_take_over(race, access.actor, spot)) {
         commit(race, &access);
         return;
     }

@@ -51,19 +51,54 @@ ALWAYS_INLINE void race_read(struct race *race, const struct trace_event *event,
         race_note_read(race, check_moment(race->context, event), spot, event->size);
 }
 
-/* race_write() for a CPU that stores as it did before, in a cell of its own. Returns whether it
- * is that simple. */
-ALWAYS_INLINE bool race_write_again(struct race *race, struct check_context *context,
-                                    const struct trace_event *event, uint32_t spot, unsigned size)
+/* A poll that has nothing new to show only moves its record on. False for any other read. */
+ALWAYS_INLINE bool race_read_again(struct race *race, const struct trace_event *event,
+                                   uint32_t spot, unsigned size)
 {
-    struct moment *record = shadow_exactly(&race->shadow, LAYER_WRITES, spot, size);
-    if (UNLIKELY(!record || shadow_cell(&race->shadow, spot)->users != 1U << event->cpu))
+    struct shadow *shadow = &race->shadow;
+    struct moment *last = shadow_at(shadow, event->cpu, spot);
+    const struct moment *write = shadow_at(shadow, LAYER_WRITES, spot);
+    if (!(last->mark & MARK_REPEATED) || last->pc != event->pc || last->actor != event->cpu ||
+        last->stack != race->context->stacks[event->cpu].node ||
+        shadow_is_split(shadow, event->cpu, spot, size) ||
+        shadow_is_split(shadow, LAYER_WRITES, spot, size) ||
+        (write->time >= last->time && write->actor != event->cpu))
         return false;
-    uint32_t value = event->value & size_mask(size);
-    if (load_sized(context->memory + spot, size) != value) {
-        *record = check_own_moment(context, event);
-        store_sized(context->memory + spot, size, value);
+    if (last->time <= race->context->progress[event->cpu])
+        last->time = event->time;
+    return true;
+}
+
+static inline bool race_is_frame(uint32_t spot)
+{
+    return spot >= SPOT_FRAMES && spot < SPOT_COMM;
+}
+
+/* FM lets one side at a time reach the frame buffer. */
+static inline bool race_is_across_fm(uint32_t spot, enum actor actor, const struct moment *earlier)
+{
+    return race_is_frame(spot) &&
+           (order_actor(earlier->actor) == ACTOR_M68K) != (actor == ACTOR_M68K);
+}
+
+/* Memory that changes hands without being read, as a frame buffer does, is private again once all
+ * that others did to it is over. */
+ALWAYS_INLINE bool race_take_over(struct race *race, enum actor actor, uint32_t spot)
+{
+    struct shadow *shadow = &race->shadow;
+    struct cell *cell = shadow_cell(shadow, spot);
+    for (unsigned layers = cell->readers | 1U << LAYER_WRITES; layers; layers &= layers - 1) {
+        unsigned layer = __builtin_ctz(layers);
+        for (unsigned starts = cell->starts[layer] | 1; starts; starts &= starts - 1) {
+            const struct moment *record =
+                &shadow->records[layer][__builtin_ctz(starts)][spot / CELL_BYTES];
+            if (!order_is_firm(&race->order, actor, record) &&
+                !race_is_across_fm(spot, actor, record))
+                return false;
+        }
     }
+    cell->users = 0;
+    cell->is_exchanged = false;
     return true;
 }
 

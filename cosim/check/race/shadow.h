@@ -54,11 +54,20 @@ static inline uint32_t shadow_next(struct shadow *shadow, unsigned layer, uint32
     return spot + 1 + __builtin_ctz(starts >> (spot % CELL_BYTES + 1));
 }
 
+/* Whether these bytes, which are aligned, have more than one record. */
+static inline bool shadow_is_split(struct shadow *shadow, unsigned layer, uint32_t spot,
+                                   unsigned size)
+{
+    return shadow_cell(shadow, spot)->starts[layer] & ((1U << size) - 2) << spot % CELL_BYTES;
+}
+
 /* The latest record of any of these bytes. */
 static inline struct moment *shadow_newest(struct shadow *shadow, unsigned layer, uint32_t spot,
                                            unsigned size)
 {
     struct moment *newest = shadow_at(shadow, layer, spot);
+    if (!shadow_is_split(shadow, layer, spot, size))
+        return newest;
     for (uint32_t at = spot; (at = shadow_next(shadow, layer, at)) < spot + size;) {
         struct moment *record = shadow_at(shadow, layer, at);
         newest = record->time > newest->time ? record : newest;
@@ -71,6 +80,8 @@ static inline uint64_t shadow_oldest(struct shadow *shadow, unsigned layer, uint
                                      unsigned size)
 {
     uint64_t oldest = shadow_at(shadow, layer, spot)->time;
+    if (!shadow_is_split(shadow, layer, spot, size))
+        return oldest;
     for (uint32_t at = spot; (at = shadow_next(shadow, layer, at)) < spot + size;)
         oldest = time_min(oldest, shadow_at(shadow, layer, at)->time);
     return oldest;

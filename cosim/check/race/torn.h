@@ -14,6 +14,15 @@ struct torn {
     uint32_t store_pc;   /* of the loop that it interrupted, once known */
 };
 
+/* False if the functions below would do nothing with this store. */
+static inline bool torn_cares(const struct torn *torn, struct race *race,
+                              const struct trace_event *event, uint32_t spot)
+{
+    if (!race->context->stacks[event->cpu].in_handler)
+        return torn->is_armed;
+    return !(shadow_at(&race->shadow, LAYER_WRITES, spot)->mark & MARK_HANDLER);
+}
+
 /* Each comes before the shadow takes in the store, which is to SDRAM and not to the stack. The
  * second is needed only while armed. */
 void torn_handler_store(struct torn *torn, struct race *race, const struct trace_event *event,

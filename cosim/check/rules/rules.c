@@ -174,6 +174,12 @@ static void check_control(const struct scene *scene)
 {
     const struct trace_event *event = scene->event;
     switch (event->kind) {
+    case TRACE_CALL:
+        if (!scene->sh2)
+            stack_m68k_call(scene);
+        else if (stack_of(scene)->handlers)
+            clobber_call(scene);
+        break;
     case TRACE_INTERRUPT:
     case TRACE_EXCEPTION:
         check_entry(scene);
@@ -223,7 +229,7 @@ void rules_event(struct rules *rules, struct check_context *context,
     /* Polls of COMM are the commonest events here. */
     if (event->kind != TRACE_WRITE && place.target == MARS_REGISTERS &&
         mars_is_comm(place.offset)) {
-        boot_comm_read(&rules->boot, event->cpu, place.offset);
+        rules_comm_read(rules, event->cpu, place.offset);
         return;
     }
     struct scene scene = scene_of(rules, context, event);
@@ -233,8 +239,8 @@ void rules_event(struct rules *rules, struct check_context *context,
         check_control(&scene);
 }
 
-void rules_rare_sdram(struct rules *rules, struct check_context *context,
-                      const struct trace_event *event, uint32_t offset)
+void rules_sdram_store(struct rules *rules, struct check_context *context,
+                       const struct trace_event *event, uint32_t offset)
 {
     struct scene scene = scene_of(rules, context, event);
     check_rare_write(&scene);
@@ -242,16 +248,6 @@ void rules_rare_sdram(struct rules *rules, struct check_context *context,
         stack_push(&scene, offset);
     else
         stack_other_store(&scene, offset);
-}
-
-void rules_rare_call(struct rules *rules, struct check_context *context,
-                     const struct trace_event *event)
-{
-    struct scene scene = scene_of(rules, context, event);
-    if (scene.sh2)
-        clobber_call(&scene);
-    else
-        stack_m68k_call(&scene);
 }
 
 void rules_finish(struct rules *rules, struct check_context *context, uint64_t time)

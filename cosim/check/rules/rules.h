@@ -15,26 +15,20 @@ void rules_finish(struct rules *rules, struct check_context *context, uint64_t t
 void rules_event(struct rules *rules, struct check_context *context,
                  const struct trace_event *event, struct mars_place place);
 
-/* The rare cases of the functions below. */
-void rules_rare_sdram(struct rules *rules, struct check_context *context,
-                      const struct trace_event *event, uint32_t offset);
-void rules_rare_call(struct rules *rules, struct check_context *context,
-                     const struct trace_event *event);
-
 enum { RULES_RARE_FLAGS = TRACE_DMA | TRACE_TAS | TRACE_Z80 };
 
-static inline void rules_sdram(struct rules *rules, struct check_context *context,
-                               const struct trace_event *event, uint32_t offset)
+/* Needed only for a store with one of those flags, or one that is new. */
+void rules_sdram_store(struct rules *rules, struct check_context *context,
+                       const struct trace_event *event, uint32_t offset);
+
+static inline bool rules_store_is_new(const struct rules *rules, const struct trace_event *event,
+                                      uint32_t offset)
 {
-    if (event->kind != TRACE_WRITE)
-        return;
     unsigned use = rules->word_uses[offset / 4];
     unsigned other_stack = WORD_MASTER_STACK + WORD_SLAVE_STACK - event->cpu;
-    bool is_new = event->flags & TRACE_STACK ? use != event->cpu
-                  : use                      ? use == other_stack
-                                             : event->value != 0;
-    if (UNLIKELY(is_new || event->flags & RULES_RARE_FLAGS))
-        rules_rare_sdram(rules, context, event, offset);
+    return event->flags & TRACE_STACK ? use != event->cpu
+           : use                      ? use == other_stack
+                                      : event->value != 0;
 }
 
 static inline bool rules_flip_is_pending(const struct mars_vdp *vdp, uint64_t time)
@@ -42,32 +36,55 @@ static inline bool rules_flip_is_pending(const struct mars_vdp *vdp, uint64_t ti
     return time < vdp->flip_at && vdp->fs_wanted != vdp->fs_before;
 }
 
-static inline void rules_frame(struct rules *rules, struct check_context *context,
-                               const struct trace_event *event, struct mars_place place)
+/* From `time` until this, and while no register is written, the side with FM may use the frame
+ * buffer and it does not flip. */
+static inline uint64_t rules_frame_open_until(const struct rules *rules,
+                                              const struct check_context *context, uint64_t time)
 {
-    const struct mars *mars = &context->mars;
-    struct rules_video *video = &rules->video;
-    bool is_rare = !mars_owns_vdp(mars, event->cpu) || event->time < mars->vdp.fill_end ||
-                   (!video->flip_reported && rules_flip_is_pending(&mars->vdp, event->time)) ||
-                   event->flags & RULES_RARE_FLAGS || (event->size == 1 && !event->value);
-    if (video->zero_writer_count) {
-        uint32_t index = mars_vdp_draw_base(&mars->vdp, event->time) + place.offset;
-        is_rare |= load_sized(&video->dropped[index], event->size) != 0;
-    }
-    if (UNLIKELY(is_rare)) {
-        rules_event(rules, context, event, place);
-    } else if (event->kind == TRACE_WRITE) {
-        video->drawn[event->cpu].time = event->time;
-        video->drawn[event->cpu].pc = event->pc;
-    }
+    const struct mars_vdp *vdp = &context->mars.vdp;
+    if (time < vdp->fill_end || (!rules->video.flip_reported && rules_flip_is_pending(vdp, time)))
+        return 0;
+    return time < vdp->flip_at ? vdp->flip_at : TIME_NEVER;
 }
 
-static inline void rules_call(struct rules *rules, struct check_context *context,
-                              const struct trace_event *event)
+/* `index` is in the two buffers end to end, here and below. */
+static inline void rules_pixels_stored(struct rules *rules, uint32_t index, unsigned size)
+{
+    if (rules->video.zero_writer_count)
+        store_sized(&rules->video.dropped[index], size, 0);
+}
+
+/* Takes a store of a zero byte by the instruction that made this CPU's last; false for another's.
+ */
+static inline bool rules_zero_again(struct rules *rules, struct check_context *context,
+                                    const struct trace_event *event, uint32_t index)
+{
+    struct rules_video *video = &rules->video;
+    const struct rules_zero_store *last = &video->zero_stores[event->cpu];
+    bool is_dropped = context->memory[SPOT_FRAMES + index];
+    if (!last->group || last->pc != event->pc || (is_dropped && !last->writer) ||
+        context->crash_times[event->cpu])
+        return false;
+    check_count(context, last->group);
+    if (is_dropped) {
+        video->dropped[index] = last->writer;
+        video->zero_writers[last->writer - 1] = check_own_moment(context, event);
+    }
+    return true;
+}
+
+static inline void rules_comm_read(struct rules *rules, enum cpu cpu, unsigned offset)
+{
+    if ((offset - MARS_COMM) / 4 == 1 && rules->boot.running[CPU_SSH2])
+        rules->boot.slave_ok_seen[cpu] = true;
+}
+
+/* Whether rules_event() has anything to do with this TRACE_CALL. */
+static inline bool rules_call_is_rare(const struct check_context *context,
+                                      const struct trace_event *event)
 {
     const struct call_stack *stack = &context->stacks[event->cpu];
-    if (UNLIKELY(event->cpu == CPU_M68K ? (stack->sp ^ event->value) >> 16 : stack->handlers))
-        rules_rare_call(rules, context, event);
+    return event->cpu == CPU_M68K ? (stack->sp ^ event->value) >> 16 : stack->handlers;
 }
 
 static inline void rules_fill(struct rules *rules, const struct trace_event *event)

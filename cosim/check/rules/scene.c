@@ -69,14 +69,7 @@ struct finding *report(const struct scene *scene, struct blame blame, const char
 {
     if (is_excused(scene, &blame))
         return NULL;
-    struct finding *finding =
-        check_report(scene->context, (struct check_claim){.type = &rule_table[blame.rule].type,
-                                                          .severity = blame.severity,
-                                                          .role = blame.role,
-                                                          .at = blame.at,
-                                                          .address = blame.address,
-                                                          .variant = blame.variant,
-                                                          .at_any_pc = blame.at_any_pc});
+    struct finding *finding = check_report(scene->context, claim_of(blame));
     if (finding) {
         va_list arguments;
         va_start(arguments, format);

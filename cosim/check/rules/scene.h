@@ -85,6 +85,17 @@ static inline struct blame anywhere(struct blame blame)
     return blame;
 }
 
+static inline struct check_claim claim_of(struct blame blame)
+{
+    return (struct check_claim){.type = &rule_table[blame.rule].type,
+                                .severity = blame.severity,
+                                .role = blame.role,
+                                .at = blame.at,
+                                .address = blame.address,
+                                .variant = blame.variant,
+                                .at_any_pc = blame.at_any_pc};
+}
+
 /* Returns the new finding, or NULL for a repeat and for what the program is not to blame for. */
 __attribute__((format(printf, 3, 4))) struct finding *
 report(const struct scene *scene, struct blame blame, const char *format, ...);

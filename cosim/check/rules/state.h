@@ -15,14 +15,16 @@ enum {
 };
 
 struct rules_video {
-    struct {
-        uint64_t time; /* 0 once its side has signalled */
-        uint32_t pc;
-    } drawn[CPU_COUNT];
+    struct moment drawn[CPU_COUNT]; /* of time 0 once its side has signalled */
     struct moment fm_changed, filled, flipped, shifted, mode_set;
     bool fm_by_word, flip_reported;
     unsigned zero_writer_count;
     struct moment zero_writers[RULES_ZERO_WRITERS];
+    struct rules_zero_store {
+        struct finding_group *group;
+        uint32_t pc;
+        uint8_t writer;       /* as in `dropped` */
+    } zero_stores[CPU_COUNT]; /* each CPU's last */
     /* For each byte of both buffers: one more than the writer whose zero it dropped, or 0. */
     uint8_t dropped[2 * MARS_BUFFER_BYTES];
 };

@@ -12,12 +12,6 @@ void boot_start(const struct scene *scene);
 void boot_adapter_write(const struct scene *scene, struct mars_bits bits);
 void boot_comm_write(const struct scene *scene, unsigned offset);
 
-static inline void boot_comm_read(struct rules_boot *boot, enum cpu cpu, unsigned offset)
-{
-    if ((offset - MARS_COMM) / 4 == 1 && boot->running[CPU_SSH2])
-        boot->slave_ok_seen[cpu] = true;
-}
-
 /* cache.c */
 void cache_control_write(const struct scene *scene);
 void cache_array_access(const struct scene *scene);

@@ -35,10 +35,8 @@ static bool check_fm(const struct scene *scene, const char *name, const char *no
              video->fm_changed);
         return false;
     }
-    if (is_write(scene)) {
-        video->drawn[event->cpu].time = event->time;
-        video->drawn[event->cpu].pc = event->pc;
-    }
+    if (is_write(scene))
+        video->drawn[event->cpu] = check_own_moment(scene->context, event);
     return true;
 }
 
@@ -61,8 +59,7 @@ void video_fm_write(const struct scene *scene, struct mars_bits bits)
     video->fm_changed = now(scene);
     video->fm_by_word = event->size > 1;
     for (enum cpu cpu = 0; cpu < CPU_COUNT; cpu++) {
-        struct moment drawn = {video->drawn[cpu].time, video->drawn[cpu].pc,
-                               scene->context->stacks[cpu].node, cpu, 0};
+        struct moment drawn = video->drawn[cpu];
         video->drawn[cpu].time = 0;
         if (!drawn.time || event->time - drawn.time > DRAWING_CYCLES)
             continue;
@@ -122,6 +119,18 @@ static void check_read_back(const struct scene *scene, uint32_t index)
     }
 }
 
+static void drop_zero_byte(const struct scene *scene, uint32_t index)
+{
+    struct rules_video *video = &scene->rules->video;
+    struct blame blame = blame_event(scene, RULE_ZERO_BYTE);
+    report(scene, blame, "%s writes a zero byte to the frame buffer, which drops it", who(scene));
+    struct rules_zero_store store = {check_group(scene->context, claim_of(blame)), blame.at.pc, 0};
+    if (scene->context->memory[SPOT_FRAMES + index])
+        video->dropped[index] = store.writer = number_zero_writer(scene);
+    if (blame.at.actor < CPU_COUNT)
+        video->zero_stores[blame.at.actor] = store;
+}
+
 static void check_zero_bytes(const struct scene *scene, struct mars_place place)
 {
     const struct trace_event *event = scene->event;
@@ -134,10 +143,7 @@ static void check_zero_bytes(const struct scene *scene, struct mars_place place)
         store_sized(dropped, event->size, 0);
     } else if (place.target == MARS_FRAME) {
         /* In the overwrite image, dropping it is what the program asks for. */
-        REPORT(scene, RULE_ZERO_BYTE, "%s writes a zero byte to the frame buffer, which drops it",
-               who(scene));
-        if (scene->context->memory[SPOT_FRAMES + index])
-            *dropped = number_zero_writer(scene);
+        drop_zero_byte(scene, index);
     }
 }
 
