@@ -3,7 +3,6 @@
 #ifndef COSIM_BASE_LANES_H
 #define COSIM_BASE_LANES_H
 
-#include "cosim/base/console.h"
 #include "cosim/base/trace.h"
 #include "shm/event.h"
 
@@ -14,7 +13,7 @@ struct lane {
 
 /* Everything that is new before one stamp. */
 struct lanes {
-    struct lane cpus[CPU_COUNT];
+    struct lane cpus[BUS_MAX_ACTORS];
 };
 
 static inline uint64_t lane_due(struct lane lane)
@@ -27,6 +26,19 @@ static inline struct trace_event lane_event(const struct trace_event *stamped)
     struct trace_event event = *stamped;
     event.time = stamp_time(stamped->time);
     return event;
+}
+
+/* Takes the earliest event of a rare kind, and drops those of other kinds on the way. NULL if there
+ * is none. */
+static inline const struct trace_event *lanes_find(struct lanes *lanes, enum trace_kind kind)
+{
+    struct lane *first = lanes->cpus;
+    for (struct lane *lane = lanes->cpus; lane < lanes->cpus + BUS_MAX_ACTORS; lane++) {
+        while (lane->next < lane->end && lane->next->kind != kind)
+            lane->next++;
+        first = lane_due(*lane) < lane_due(*first) ? lane : first;
+    }
+    return first->next < first->end ? first->next++ : NULL;
 }
 
 #endif

@@ -35,10 +35,13 @@ struct moment {
     uint32_t pc;
     uint16_t stack; /* a node of the call tree */
     uint8_t actor;
-    uint8_t mark; /* MARK_HANDLER; the other bits are the keeper's to use */
+    uint8_t mark; /* of those below; the other bits are the keeper's to use */
 };
 
-enum { MARK_HANDLER = 1 };
+enum {
+    MARK_HANDLER = 1,
+    MARK_FED = 1 << 7, /* by a DMA channel that was taking from the FIFO */
+};
 
 /* The repeats of one finding. */
 struct finding_group {
@@ -66,6 +69,7 @@ struct check_context {
     /* When each CPU began to fault without end, or 0. Nothing that it does later is reported. */
     uint64_t crash_times[ACTOR_COUNT];
     struct moment dma_starts[ACTOR_COUNT];
+    bool is_fed[ACTOR_COUNT]; /* a DMA channel that last read the FIFO */
     struct call_stack stacks[CPU_COUNT];
     struct check_ledger *ledger; /* where findings go */
     struct call_tree tree;
@@ -115,6 +119,7 @@ static inline struct moment check_moment(const struct check_context *context,
         if (moment.actor != ACTOR_M68K_AIDE) {
             moment.pc = context->dma_starts[moment.actor].pc;
             moment.stack = context->dma_starts[moment.actor].stack;
+            moment.mark |= context->is_fed[moment.actor] ? MARK_FED : 0;
         }
     }
     return moment;

@@ -28,8 +28,7 @@ static void merge_traces(struct listener *listener, uint64_t limit)
     for (size_t bytes; (bytes = queues_take(queues, actors, sizeof *batch, limit, &items));) {
         const struct trace_event *event = items;
         for (const struct trace_event *end = event + bytes / sizeof *event; event < end; event++) {
-            batch[count] = *event;
-            batch[count].time = stamp_time(event->time);
+            batch[count] = lane_event(event);
             if (++count == BATCH_EVENTS) {
                 listener->observer.trace(listener->observer.context, batch, count);
                 count = 0;
@@ -38,8 +37,25 @@ static void merge_traces(struct listener *listener, uint64_t limit)
     }
     if (count)
         listener->observer.trace(listener->observer.context, batch, count);
-    for (unsigned cpu = 0; cpu < actors; cpu++)
-        queue_drop(&queues[cpu], queues[cpu].cursor);
+}
+
+static void pass_traces(struct listener *listener, uint64_t limit)
+{
+    struct queue *queues = listener->notes.queues[BUS_NOTES];
+    struct lanes lanes;
+    for (unsigned i = 0; i < BUS_MAX_ACTORS; i++) {
+        const uint8_t *end =
+            queue_due(&queues[i]) < limit ? queue_find(&queues[i], limit) : queues[i].cursor;
+        lanes.cpus[i] = (struct lane){(const void *)queues[i].cursor, (const void *)end};
+    }
+    if (listener->observer.lanes)
+        listener->observer.lanes(listener->observer.context, &lanes);
+    if (listener->observer.trace)
+        merge_traces(listener, limit);
+    for (unsigned i = 0; i < BUS_MAX_ACTORS; i++) {
+        queues[i].cursor = (uint8_t *)lanes.cpus[i].end;
+        queue_drop(&queues[i], queues[i].cursor);
+    }
 }
 
 static void play_until(struct listener *listener, uint64_t time)
@@ -70,11 +86,11 @@ static void follow_history(struct listener *listener, struct bus *bus)
 
 void listener_pump(struct listener *listener, struct bus *bus)
 {
-    if (listener->observer.trace) {
+    if (listener_traces(&listener->observer)) {
         /* Read first: a retraction of anything before it is then in the logs. */
         uint64_t committed = shared_get(&bus->segment->committed);
         inbox_receive(&listener->notes, bus);
-        merge_traces(listener, stamp_min(committed, inbox_horizon(&listener->notes, bus)));
+        pass_traces(listener, stamp_min(committed, inbox_horizon(&listener->notes, bus)));
     }
     if (listener->observer.sound)
         follow_history(listener, bus);

@@ -12,6 +12,11 @@ struct listener {
     struct adapter_shared shared; /* the fold of the history */
 };
 
+static inline bool listener_traces(const struct machine_observer *observer)
+{
+    return observer->lanes || observer->trace;
+}
+
 void listener_init(struct listener *listener, const struct bus *bus,
                    const struct machine_config *config);
 void listener_free(struct listener *listener);

@@ -57,7 +57,7 @@ static struct bus_plan plan_for(const struct machine_config *config)
                     : config->schedule == MACHINE_FREE   ? BUS_FREE
                                                          : BUS_EXACT,
         .log_bytes = log_bytes_for(config->tuning.log_bytes),
-        .note_bytes = config->observer.trace ? sizeof(struct trace_event) : 0,
+        .note_bytes = listener_traces(&config->observer) ? sizeof(struct trace_event) : 0,
     };
     (config->system ? models_plan : plan_console)(config, &plan);
     return plan;

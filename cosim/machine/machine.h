@@ -7,7 +7,7 @@
 
 #include "cosim/base/console.h"
 #include "cosim/base/error.h"
-#include "cosim/base/trace.h"
+#include "cosim/base/lanes.h"
 #include "cosim/model/system.h"
 
 enum machine_schedule { MACHINE_EXACT, MACHINE_LOCKSTEP, MACHINE_FREE };
@@ -23,7 +23,8 @@ struct machine_tuning {
 /* Any of the calls may be NULL. They are made from inside machine_run(), for committed time. */
 struct machine_observer {
     void *context;
-    /* The merged trace. Without it the CPUs trace nothing. */
+    /* The trace as it arrives, and then merged. Without either the CPUs trace nothing. */
+    void (*lanes)(void *context, const struct lanes *lanes);
     void (*trace)(void *context, const struct trace_event *events, size_t count);
     /* PWM output: from `time` on, the two sides stand at these levels. */
     void (*sound)(void *context, uint64_t time, int16_t left, int16_t right);

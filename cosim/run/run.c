@@ -7,18 +7,23 @@
 
 #include <uv.h>
 
-static void on_trace(void *context, const struct trace_event *events, size_t count)
+static void on_lanes(void *context, const struct lanes *lanes)
 {
     const struct run *run = context;
     struct report *report = run->now.report;
     if (run->checker)
-        checker_feed(run->checker, events, count);
-    if (run->options->trace)
-        run->options->trace(run->options->context, events, count);
-    for (size_t i = 0; report->fault_count && i < count; i++)
-        if (events[i].kind == TRACE_FAULT)
-            report_add_strike(report, (struct fault_strike){events[i].time, events[i].value,
-                                                            events[i].pc, events[i].address});
+        checker_feed_lanes(run->checker, lanes);
+    struct lanes rest = *lanes;
+    for (const struct trace_event *event;
+         report->fault_count && (event = lanes_find(&rest, TRACE_FAULT));)
+        report_add_strike(report, (struct fault_strike){stamp_time(event->time), event->value,
+                                                        event->pc, event->address});
+}
+
+static void on_trace(void *context, const struct trace_event *events, size_t count)
+{
+    const struct run *run = context;
+    run->options->trace(run->options->context, events, count);
 }
 
 static void on_sound(void *context, uint64_t time, int16_t left, int16_t right)
@@ -58,7 +63,7 @@ struct check_probe run_probe(const struct run *run)
 static bool start_machine(struct run *run, struct error *err)
 {
     const struct scenario *scenario = run->now.scenario;
-    bool traces = run->checker || run->options->trace || scenario->fault_count || !run->has_outputs;
+    bool traces = run->checker || scenario->fault_count || !run->has_outputs;
     bool listens = run->has_outputs && capture_is_due(scenario, OUTPUT_SOUND, scenario->frames);
     struct machine_config config = {
         .rom = scenario->rom.data,
@@ -72,7 +77,8 @@ static bool start_machine(struct run *run, struct error *err)
         .observer =
             {
                 .context = run,
-                .trace = traces ? on_trace : NULL,
+                .lanes = traces ? on_lanes : NULL,
+                .trace = run->options->trace ? on_trace : NULL,
                 .sound = listens ? on_sound : NULL,
                 .progress = run->options->progress ? on_progress : NULL,
                 .paused = run->options->paused ? on_paused : NULL,

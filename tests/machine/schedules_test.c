@@ -6,8 +6,9 @@
 #include <glob.h>
 #include <stdlib.h>
 
-/* With FM_POLL_SEED, FM changes during a skipped poll of the VDP. */
-enum { SEEDS = 12, FM_POLL_SEED = 44, REPEATS = 20 };
+/* With FM_POLL_SEED, FM changes during a skipped poll of the VDP. With FED_SEED, a DMA channel
+ * turns to the FIFO during a skipped poll of what it wrote before. */
+enum { SEEDS = 12, FM_POLL_SEED = 44, FED_SEED = 112, REPEATS = 20 };
 
 #define CHATTER "run", "chatter.32x", "--frames", "8", "--json"
 #define FAULTY "run", "chatter.json", "--json"
@@ -102,6 +103,8 @@ Suite *test_suite(void)
     tcase_add_loop_test(scratch_case(suite, "faults"), random_faults_give_one_result, 0, count);
     tcase_add_loop_test(scratch_case(suite, "fm"), random_programs_give_one_result, FM_POLL_SEED,
                         FM_POLL_SEED + 1);
+    tcase_add_loop_test(scratch_case(suite, "fed"), random_programs_give_one_result, FED_SEED,
+                        FED_SEED + 1);
     TCase *hosts = scratch_case(suite, "hosts");
     tcase_add_test(hosts, running_ahead_is_put_to_the_test);
     tcase_add_test(hosts, tiny_logs_do_not_block_lockstep_on_one_core);

@@ -179,7 +179,7 @@ static uint32_t steady_bits(const struct future *future, uint32_t key, uint32_t 
         return mars_pwm_period(&mars->pwm) ? 0 : UINT32_MAX;
     for (enum actor actor = ACTOR_MSH2_DMA0; key == KEY_DREQ && actor < ACTOR_COUNT; actor++) {
         if (future->race->devices.dma_accesses[actor].time > frames_ago(future, 1) &&
-            (address >= FUTURE_SH2_DMAC || future->race->devices.is_fed[actor]))
+            (address >= FUTURE_SH2_DMAC || future->race->context->is_fed[actor]))
             return 0;
     }
     return UINT32_MAX;

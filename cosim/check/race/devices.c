@@ -49,7 +49,7 @@ void devices_read(struct race *race, const struct trace_event *event, unsigned o
                 see(race, event, &devices->clears[i]);
         }
     } else if (word == MARS_FIFO) {
-        devices->is_fed[event_actor(event)] = event->flags & TRACE_DMA;
+        race->context->is_fed[event_actor(event)] = event->flags & TRACE_DMA;
         see(race, event, &devices->fifo);
     } else if (word == MARS_DREQ_CONTROL || word == MARS_DREQ_LENGTH) {
         if (is_news(race, event, VIEW_DREQ, mars->cart.rv | mars->fifo.control))
@@ -126,7 +126,7 @@ static void program_dma(struct race *race, const struct trace_event *event, unsi
     race->context->dma_starts[dma_actor(event->cpu, channel)] = now;
     see_dma(race, event, channel);
     order_acquire(&race->order, dma_actor(event->cpu, channel), event->time, &now);
-    race->devices.is_fed[dma_actor(event->cpu, channel)] &=
+    race->context->is_fed[dma_actor(event->cpu, channel)] &=
         event->address % DMAC_CHANNEL_BYTES != 0;
 }
 

@@ -70,12 +70,10 @@ void race_signal(struct race *race, enum actor actor, uint64_t now, const struct
 static bool is_ordered_by_hardware(const struct race *race, const struct access *access,
                                    const struct moment *earlier)
 {
-    enum actor other = order_actor(earlier->actor);
-
     /* A DMAC keeps up with the FIFO, so what the 68000 does later is later. */
     struct moment feeder = {.time = earlier->time, .actor = ACTOR_M68K};
     return earlier->mark & MARK_BOOT || race_is_across_fm(access->spot, access->actor, earlier) ||
-           (race->devices.is_fed[other] && order_holds(&race->order, access->actor, &feeder));
+           (earlier->mark & MARK_FED && order_holds(&race->order, access->actor, &feeder));
 }
 
 /* Sets `*own_test` if the only order is a test of the same variable, or the same scan. */
@@ -214,6 +212,20 @@ static bool is_plain_read(struct race *race, const struct access *access,
            shadow_next(&race->shadow, LAYER_WRITES, access->spot) >= access->spot + access->size;
 }
 
+/* The reader's own store to one byte hides no news in another. */
+static bool has_fresh_write(struct shadow *shadow, const struct access *access, uint64_t last_time)
+{
+    for (uint32_t at = access->spot; at < access->spot + access->size;
+         at = shadow_next(shadow, LAYER_WRITES, at)) {
+        const struct moment *write = shadow_at(shadow, LAYER_WRITES, at);
+        if (is_foreign(access, write) &&
+            (write->time > last_time ||
+             moment_after(write, shadow_at(shadow, actor_cpu(access->actor), at))))
+            return true;
+    }
+    return false;
+}
+
 NEVER_INLINE void read_with_care(struct race *race, const struct trace_event *event, uint32_t spot)
 {
     struct shadow *shadow = &race->shadow;
@@ -221,8 +233,7 @@ NEVER_INLINE void read_with_care(struct race *race, const struct trace_event *ev
     const struct moment *write = shadow_newest(shadow, LAYER_WRITES, spot, access.size);
     struct moment *last = shadow_at(shadow, event->cpu, spot);
     uint64_t last_time = shadow_oldest(shadow, event->cpu, spot, access.size);
-    bool is_fresh =
-        is_foreign(&access, write) && (write->time > last_time || moment_after(write, last));
+    bool is_fresh = has_fresh_write(shadow, &access, last_time);
     bool is_new = is_fresh || last_time <= race->context->progress[access.at.actor];
     bool is_again = !is_fresh && last->pc == event->pc && last->stack == access.at.stack;
 

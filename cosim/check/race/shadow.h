@@ -13,7 +13,7 @@ enum { CELL_BYTES = 4, SHADOW_CELLS = SPOT_END / CELL_BYTES };
 enum { LAYER_WRITES = CPU_COUNT, LAYER_COUNT };
 
 enum moment_mark {
-    /* Bit 0 is MARK_HANDLER. */
+    /* Bits 0 and 7 are in context.h. */
     MARK_BOOT = 1 << 3,   /* a write of a boot ROM */
     MARK_TAS = 1 << 1,    /* either half of one */
     MARK_UPDATE = 1 << 2, /* a write of what its CPU made of the old value */

@@ -126,7 +126,6 @@ struct device_signals {
         uint64_t progress;
         uint32_t value;
     } views[CPU_COUNT][4];
-    bool is_fed[ACTOR_COUNT]; /* a DMA channel that last read the FIFO */
     uint8_t dma_levels[2][2]; /* of the channels whose end interrupt is waiting */
 };
 
