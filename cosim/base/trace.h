@@ -62,7 +62,8 @@ enum trace_kind {
      * bits that were flipped. */
     TRACE_FAULT,
     /* Only a model's actors trace these two, and besides them only TRACE_FAULT. It passed the point
-     * `pc`; its value number `address`, a lane or a plot, was set to `value`. */
+     * `pc`, which takes the kinds of fault in `value`; its value number `address`, a lane or a
+     * plot, was set to `value`. */
     TRACE_POINT,
     TRACE_VALUE,
     /* SH-2: a skipped loop stores to COMM now and after each period, up to the CPU's next event.

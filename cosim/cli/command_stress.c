@@ -5,6 +5,7 @@
 #include "cosim/cli/terminal.h"
 #include "cosim/input/word.h"
 #include "cosim/report/document.h"
+#include "cosim/stress/points.h"
 #include "cosim/stress/slurm.h"
 #include "cosim/stress/summary.h"
 #include "shm/alloc.h"
@@ -85,6 +86,20 @@ static bool read_options(const struct options *options, struct campaign_options 
            read_kinds(given->kinds ? given->kinds : "timing", &wanted->search.kinds, err);
 }
 
+/* A model's points say how long a delay may be, and it has no boot to wait for. */
+static bool fit_to_model(const struct scenario *scenario, const struct stress_options *given,
+                         struct stress_search *search, struct error *err)
+{
+    if (!scenario->system)
+        return true;
+    search->delay_cycles = or_default(given->delay_cycles, MODEL_MAX_DELAY_NS);
+    search->load_percent = or_default(given->load_percent, STRESS_MAX_LOAD_PERCENT);
+    search->from_frame = or_default(given->from_frame, 1);
+    search->kinds &= points_kinds(scenario->system);
+    return search->kinds || error_set(err, "--faults: no point of %s takes any of these kinds",
+                                      scenario->system->info.name);
+}
+
 static bool check_scenario(const struct scenario *scenario, const struct campaign_options *wanted,
                            struct error *err)
 {
@@ -160,6 +175,7 @@ enum status command_stress(const struct options *options, struct error *err)
     wanted.progress = show_progress;
     bool ready =
         scenario_load(&scenario, options->operands[0], &options->overrides, wanted.folder, err) &&
+        fit_to_model(&scenario, &options->stress, &wanted.search, err) &&
         check_scenario(&scenario, &wanted, err) &&
         output_make_folder(wanted.folder, options->out != NULL, err);
     enum status status =

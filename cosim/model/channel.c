@@ -99,10 +99,21 @@ void channels_deliver(struct model *model)
     }
 }
 
-uint64_t channels_await(struct model *model, uint64_t limit)
+/* It does not wait for the others to pass `limit` itself, where they may have to stop. */
+static uint64_t park(struct model *model, uint64_t limit)
 {
     struct actor *actor = &model->actor;
     uint64_t now = model->board->now;
+    actor_loop_begin(actor, now);
+    actor_set_ceiling(actor, limit - 1);
+    uint64_t until = actor_park(actor, now, model->incoming, limit);
+    actor_set_ceiling(actor, stamp_time(STAMP_NEVER));
+    return time_max(until, now + 1);
+}
+
+uint64_t channels_await(struct model *model, uint64_t limit)
+{
+    struct actor *actor = &model->actor;
     for (uint32_t left = model->incoming; left; left &= left - 1) {
         const struct model_letter *letter = first_letter(model, (unsigned)__builtin_ctz(left));
         if (letter)
@@ -110,10 +121,8 @@ uint64_t channels_await(struct model *model, uint64_t limit)
     }
     if (!model->incoming || actor->is_free)
         return limit;
-    if (actor->in_lockstep) {
-        actor_loop_begin(actor, now);
-        return time_max(actor_park(actor, now, model->incoming, limit), now + 1);
-    }
+    if (actor->in_lockstep)
+        return park(model, limit);
     limit = time_min(limit, actor_next_change(actor, model->incoming, limit) + model->lookahead_ns);
     actor_depend(actor, heard_until(model, limit - 1), model->incoming);
     return limit;

@@ -36,7 +36,10 @@ struct model_strike model_pass(struct model *model, unsigned point)
     struct model_board *board = model->board;
     unsigned self = model_self(model);
     assert(point < MODEL_MAX_POINTS && model->info->points[point].actors >> self & 1);
-    watch_trace(model, (struct trace_event){.pc = point + 1, .kind = TRACE_POINT});
+    watch_trace(model,
+                (struct trace_event){.pc = point + 1,
+                                     .value = system_point_kinds(&model->info->points[point]),
+                                     .kind = TRACE_POINT});
 
     struct passage passage = {.model = model};
     if (board->faults.kinds || board->now >= board->faults.next_time) {

@@ -45,7 +45,9 @@ static bool read_fault(const struct json *json, const cJSON *object, struct reco
     int kind = 0, cpu = 0;
     if (!json_require(json, object, "kind") || !json_require(json, object, "cpu") ||
         !json_word(json, json_get(object, "kind"), "kind of fault", fault_kind_names, &kind) ||
-        !json_word(json, json_get(object, "cpu"), "CPU", cpus, &cpu) ||
+        !json_string(json, json_get(object, "point"), &read->point) ||
+        !(read->point ? json_string(json, json_get(object, "cpu"), &read->actor)
+                      : json_word(json, json_get(object, "cpu"), "CPU", cpus, &cpu)) ||
         !read_time(json, json_get(object, "time"), &fault->time) ||
         !json_count(json, json_get(object, "pc"), 0, UINT32_MAX, &fault->pc) ||
         !json_count(json, json_get(object, "where"), 0, UINT32_MAX, &fault->where) ||
@@ -60,7 +62,7 @@ static bool read_fault(const struct json *json, const cJSON *object, struct reco
     read->struck = json_get(object, "struck_time");
     fault->kind = (uint8_t)kind;
     fault->cpu = (uint8_t)cpu;
-    const char *problem = fault_problem(fault);
+    const char *problem = read->point ? NULL : fault_problem(fault);
     return !problem || json_fail(json, object, "%s", problem);
 }
 

@@ -13,6 +13,7 @@ bool recording_write(const char *path, const struct scenario *scenario, const st
 struct recorded_fault {
     struct fault fault;
     const char *pc_symbol, *where_symbol; /* each as "name+4", or NULL */
+    const char *actor, *point;            /* NULL, or the names that place it in a model */
     /* Of its first strike. */
     bool struck;
     uint64_t struck_time;

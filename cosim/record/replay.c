@@ -59,6 +59,20 @@ static bool check_rebuilt(struct replay *replay, const struct overrides *given, 
     return retarget_places(recording, &replay->scenario, err);
 }
 
+static bool take_fault(struct replay *replay, size_t index, struct error *err)
+{
+    const struct recorded_fault *recorded = &replay->recording.faults[index];
+    const struct system *system = replay->scenario.system;
+    struct fault *fault = &replay->scenario.faults[index];
+    struct error cause = {"it is for another system"};
+    *fault = recorded->fault;
+    return (!system && !recorded->point) ||
+           (system && recorded->point &&
+            scenario_place_fault(system, recorded->actor, recorded->point, fault, &cause)) ||
+           error_set(err, "%.200s: fault %zu: %.600s", replay->recording.path, index + 1,
+                     cause.message);
+}
+
 bool replay_load(struct replay *replay, const char *path, const struct overrides *given,
                  struct error *err)
 {
@@ -69,6 +83,7 @@ bool replay_load(struct replay *replay, const char *path, const struct overrides
         return false;
     replay->overrides = recording->overrides;
     replay->overrides.rom = given->rom;
+    replay->overrides.model = given->model;
     replay->overrides.settings = given->settings;
     if (given->symbol_file_count) {
         replay->overrides.only_these_symbols = true;
@@ -83,7 +98,8 @@ bool replay_load(struct replay *replay, const char *path, const struct overrides
     scenario->fault_count = scenario->fault_capacity = recording->fault_count;
     scenario->faults = alloc_zeroed(recording->fault_count, sizeof *scenario->faults);
     for (size_t i = 0; i < recording->fault_count; i++)
-        scenario->faults[i] = recording->faults[i].fault;
+        if (!take_fault(replay, i, err))
+            return false;
     replay->is_rebuilt =
         recording_rom_hash(scenario) != recording->rom_hash || given->settings.count;
     return !replay->is_rebuilt || (given->settings.count && !given->rom) ||

@@ -12,7 +12,7 @@ enum {
 /* The others wait for a write or an interrupt, which finds them wherever the code has moved. */
 static bool goes_by_strike(const struct recorded_fault *recorded)
 {
-    return recorded->struck_symbol && !recorded->fault.repeats &&
+    return recorded->struck_symbol && !recorded->point && !recorded->fault.repeats &&
            !fault_is(&recorded->fault, FAULT_PATIENT_KINDS);
 }
 

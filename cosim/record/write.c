@@ -2,6 +2,7 @@
 #include "cosim/record/container.h"
 #include "cosim/record/recording.h"
 #include "cosim/report/site.h"
+#include "cosim/report/strike.h"
 #include "shm/alloc.h"
 
 #include <inttypes.h>
@@ -95,7 +96,9 @@ static void fill_fault(cJSON *object, const struct report *report, const struct 
                        const struct fault_strike *strike)
 {
     cJSON_AddStringToObject(object, "kind", fault_kind_names[fault->kind]);
-    cJSON_AddStringToObject(object, "cpu", cpu_name(fault->cpu));
+    cJSON_AddStringToObject(object, "cpu", report_actor(report, fault->cpu));
+    if (fault->is_at_point)
+        cJSON_AddStringToObject(object, "point", strike_point(report, fault));
     add_number(object, "time", fault->time);
     add_number(object, "pc", fault->pc);
     add_number(object, "where", fault->where);

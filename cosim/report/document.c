@@ -81,8 +81,8 @@ static void fill_site(cJSON *object, const struct report *report, const struct f
     site_instruction(site, instruction);
 
     document_add_text(object, "role", site->role);
-    document_add_text(object, "cpu", cpu_name(site->cpu));
-    add_count(object, "frame", frame_at_time(site->time, report->pal));
+    document_add_text(object, "cpu", report_actor(report, site->cpu));
+    add_count(object, "frame", report_frame_at(report, site->time));
     add_count(object, "cycle", site->time);
     fill_call(object, &calls[0]);
     document_add_text(object, "instruction", instruction[0] ? instruction : NULL);
@@ -106,11 +106,11 @@ static void fill_entry(cJSON *object, const struct report *report, const struct 
     if (finding->type->rule)
         add_count(object, "rule", finding->type->rule);
     document_add_text(object, "severity", severity_names[finding->severity]);
-    document_add_text(object, "cpu", cpu_name(guilty->cpu));
+    document_add_text(object, "cpu", report_actor(report, guilty->cpu));
     fill_call(object, &calls[0]);
     add_address(object, "address", finding->address);
     document_add_text(object, "address_symbol", symbol[0] ? symbol : NULL);
-    add_count(object, "frame", frame_at_time(guilty->time, report->pal));
+    add_count(object, "frame", report_frame_at(report, guilty->time));
     add_count(object, "count", finding->count);
     document_add_text(object, "message", finding->message);
     document_add_text(object, "detail", finding->detail);
@@ -149,11 +149,12 @@ static void fill_handshake(cJSON *object, const struct report *report,
     fill_site(cJSON_AddObjectToObject(object, "wait"), report, &handshake->wait);
 }
 
-static void add_by_cpu(cJSON *object, const char *key, const uint64_t counts[CPU_COUNT])
+static void add_by_cpu(cJSON *object, const struct report *report, const char *key,
+                       const uint64_t counts[ACTOR_LIMIT])
 {
     cJSON *by_cpu = cJSON_AddObjectToObject(object, key);
-    for (enum cpu cpu = 0; cpu < CPU_COUNT; cpu++)
-        add_count(by_cpu, cpu_name(cpu), counts[cpu]);
+    for (enum cpu cpu = 0; cpu < system_actor_count(report->system); cpu++)
+        add_count(by_cpu, report_actor(report, cpu), counts[cpu]);
 }
 
 /* All that may differ between two runs of one scenario. */
@@ -162,16 +163,16 @@ static void add_host_figures(cJSON *root, const struct report *report)
     const struct machine_stats *stats = &report->stats;
     cJSON *processes = cJSON_AddObjectToObject(root, "processes");
     cJSON_AddNumberToObject(processes, "busd", stats->busd_pid);
-    for (enum cpu cpu = 0; cpu < CPU_COUNT; cpu++)
-        cJSON_AddNumberToObject(processes, cpu_name(cpu), stats->pids[cpu]);
+    for (enum cpu cpu = 0; cpu < system_actor_count(report->system); cpu++)
+        cJSON_AddNumberToObject(processes, report_actor(report, cpu), stats->pids[cpu]);
 
     cJSON *object = cJSON_AddObjectToObject(root, "stats");
     cJSON_AddNumberToObject(object, "seconds", report->seconds);
     add_count(object, "history_events", stats->history_events);
-    add_by_cpu(object, "hand_offs", stats->hand_offs);
-    add_by_cpu(object, "reruns", stats->reruns);
-    add_by_cpu(object, "rerun_cycles", stats->rerun_cycles);
-    add_by_cpu(object, "parked_cycles", stats->parked_cycles);
+    add_by_cpu(object, report, "hand_offs", stats->hand_offs);
+    add_by_cpu(object, report, "reruns", stats->reruns);
+    add_by_cpu(object, report, "rerun_cycles", stats->rerun_cycles);
+    add_by_cpu(object, report, "parked_cycles", stats->parked_cycles);
 }
 
 static void fill_strike(cJSON *object, const struct report *report,
@@ -181,9 +182,10 @@ static void fill_strike(cJSON *object, const struct report *report,
     char text[STRIKE_TEXT_BYTES];
     strike_describe(report, strike, text);
     document_add_text(object, "kind", fault_kind_names[fault->kind]);
-    document_add_text(object, "cpu", cpu_name(fault->cpu));
+    document_add_text(object, "cpu", report_actor(report, fault->cpu));
     add_address(object, "pc", strike->pc);
-    add_count(object, "frame", frame_at_time(strike->time, report->pal));
+    document_add_text(object, "point", strike_point(report, fault));
+    add_count(object, "frame", report_frame_at(report, strike->time));
     add_count(object, "time", strike->time);
     document_add_text(object, "message", text);
 }
@@ -199,7 +201,9 @@ cJSON *document_report(const struct report *report)
     document_add_text(root, "verdict", report_passed(report) ? "pass" : "fail");
     document_add_text(root, "file", report->name);
     add_count(root, "frames", report->frames);
-    document_add_text(root, "region", report->pal ? "pal" : "ntsc");
+    document_add_text(root, "system", report->system ? report->system->info.name : "32x");
+    if (!report->system)
+        document_add_text(root, "region", report->pal ? "pal" : "ntsc");
     document_add_text(root, "schedule", schedule_names[report->schedule]);
     cJSON_AddBoolToObject(root, "checks", report->checks);
     add_hash(root, "state_hash", report->state_hash);

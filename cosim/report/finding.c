@@ -9,15 +9,11 @@ enum { LESSER_LIMIT = 2000, ERROR_LIMIT = 4000 };
 const char *const severity_names[] = {"note", "warning", "error", NULL};
 
 const char *const finding_kind_names[] = {
-    [FINDING_STALE_CACHE] = "stale-cache",
-    [FINDING_RACE] = "race",
-    [FINDING_BAD_ACCESS] = "bad-access",
-    [FINDING_HARDWARE_RULE] = "hardware-rule",
-    [FINDING_EXCEPTION] = "exception",
-    [FINDING_HANG] = "hang",
-    [FINDING_EXPECTATION] = "expectation",
-    [FINDING_NOT_MODELLED] = "not-modelled",
-    NULL,
+    [FINDING_STALE_CACHE] = "stale-cache", [FINDING_RACE] = "race",
+    [FINDING_BAD_ACCESS] = "bad-access",   [FINDING_HARDWARE_RULE] = "hardware-rule",
+    [FINDING_EXCEPTION] = "exception",     [FINDING_HANG] = "hang",
+    [FINDING_EXPECTATION] = "expectation", [FINDING_NOT_MODELLED] = "not-modelled",
+    [FINDING_MODEL_RULE] = "expectation",  NULL,
 };
 
 ptrdiff_t findings_add(struct findings *findings, const struct finding *finding)

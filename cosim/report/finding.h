@@ -17,6 +17,7 @@ enum finding_kind {
     FINDING_HANG,
     FINDING_EXPECTATION,
     FINDING_NOT_MODELLED,
+    FINDING_MODEL_RULE, /* is spelt as an expectation, but judged as the checks' findings are */
 };
 
 /* As reports and scenarios spell them. Each list ends with NULL. */

@@ -7,7 +7,7 @@
 struct pattern {
     const char *name;   /* a type, a kind, an id or "any" */
     const char *symbol; /* of the guilty instruction, or NULL */
-    bool cpus[CPU_COUNT];
+    bool cpus[ACTOR_LIMIT];
     bool has_address, only_unexpected;
     uint32_t addresses[CPU_COUNT]; /* canonical */
     enum severity least, most;

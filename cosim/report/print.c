@@ -56,13 +56,20 @@ static void print_call(FILE *stream, const struct site_call *call)
 static void print_site(const struct printer *printer, const struct finding_site *site)
 {
     FILE *stream = printer->stream;
-    bool pal = printer->report->pal;
+    const struct report *report = printer->report;
+    if (report->system) {
+        uint64_t frame = report_frame_at(report, site->time);
+        fprintf(stream, "  %s: %s, frame %" PRIu64 ", %" PRIu64 " ns into it\n", site->role,
+                report_actor(report, site->cpu), frame, site->time % report->system->info.frame_ns);
+        return;
+    }
+    bool pal = report->pal;
     uint64_t line = time_to_mck(site->time) / LINE_MCK % console_lines(pal);
     char instruction[SITE_TEXT_BYTES];
     site_instruction(site, instruction);
     fprintf(stream, "  %s: %s, frame %" PRIu64 ", scan line %" PRIu64 "\n      0x%08X%s%s\n",
-            site->role, cpu_name(site->cpu), frame_at_time(site->time, pal), line, site->pc,
-            instruction[0] ? "  " : "", instruction);
+            site->role, report_actor(report, site->cpu), frame_at_time(site->time, pal), line,
+            site->pc, instruction[0] ? "  " : "", instruction);
 
     struct site_call calls[SITE_MAX_CALLS];
     size_t count = site_stack(printer->report, site, calls);
@@ -81,7 +88,9 @@ static void print_headline(const struct printer *printer, const struct report_en
     FILE *stream = printer->stream;
 
     paint(printer, BOLD);
-    if (finding->type->kind != FINDING_EXPECTATION) {
+    if (finding->type->kind != FINDING_EXPECTATION && printer->report->system) {
+        fprintf(stream, "%s: ", report_actor(printer->report, finding->sites[0].cpu));
+    } else if (finding->type->kind != FINDING_EXPECTATION) {
         struct site_call calls[SITE_MAX_CALLS];
         site_stack(printer->report, &finding->sites[0], calls);
         if (calls[0].file)
@@ -123,7 +132,8 @@ static void print_body(const struct printer *printer, const struct report_entry 
         fputs("  known: it is in the baseline\n", stream);
     if (with_advice && finding->type->kind != FINDING_EXPECTATION) {
         print_filled(stream, "  why: ", finding->type->why);
-        print_filled(stream, "  fix: ", finding->type->fix);
+        if (!printer->report->system)
+            print_filled(stream, "  fix: ", finding->type->fix);
     }
 }
 
@@ -209,12 +219,12 @@ static void print_stats(FILE *stream, const struct report *report)
     const struct machine_stats *stats = &report->stats;
     fprintf(stream, "  busd: process %d, %" PRIu64 " events in the history\n", stats->busd_pid,
             stats->history_events);
-    for (enum cpu cpu = 0; cpu < CPU_COUNT; cpu++)
+    for (enum cpu cpu = 0; cpu < system_actor_count(report->system); cpu++)
         fprintf(stream,
                 "  %s: process %d, %" PRIu64 " hand-offs, %" PRIu64 " reruns of %" PRIu64
                 " cycles in all, %" PRIu64 " cycles parked\n",
-                cpu_name(cpu), stats->pids[cpu], stats->hand_offs[cpu], stats->reruns[cpu],
-                stats->rerun_cycles[cpu], stats->parked_cycles[cpu]);
+                report_actor(report, cpu), stats->pids[cpu], stats->hand_offs[cpu],
+                stats->reruns[cpu], stats->rerun_cycles[cpu], stats->parked_cycles[cpu]);
 }
 
 static void print_tally(FILE *stream, const struct report *report)
@@ -234,6 +244,8 @@ static void print_tally(FILE *stream, const struct report *report)
     if (report->dropped > 0)
         fprintf(stream, "; %" PRIu64 " more were not kept", report->dropped);
     fputs(!report->checks ? " (the checks were off)\n"
+          : report->schedule == MACHINE_FREE && report->system
+              ? " (a free run judges no deadlines and no deadlocks)\n"
           : report->schedule == MACHINE_FREE
               ? " (a free run looks for no stale reads, races, hangs or broken rules)\n"
               : "\n",
@@ -292,8 +304,11 @@ static void print_summary(const struct printer *printer)
     fprintf(stream,
             "  ran: %" PRIu64 " %s frame%s in %.2f s (%.0f a second), %s schedule, state hash "
             "%016" PRIx64 "\n",
-            report->frames, report->pal ? "PAL" : "NTSC", text_plural(report->frames),
-            report->seconds, (double)report->frames / report->seconds,
+            report->frames,
+            report->system ? report->system->info.name
+            : report->pal  ? "PAL"
+                           : "NTSC",
+            text_plural(report->frames), report->seconds, (double)report->frames / report->seconds,
             schedule_names[report->schedule], report->state_hash);
     print_set_up(stream, report);
     print_figures(stream, "  values: ", &report->values);
@@ -302,7 +317,8 @@ static void print_summary(const struct printer *printer)
         text_print(stream, "  wrote: %s\n", report->written.items[i]);
     for (size_t i = 0; i < report->remarks.count; i++)
         text_print(stream, "  remark: %s\n", report->remarks.items[i]);
-    print_hint(stream, report);
+    if (!report->system)
+        print_hint(stream, report);
     if (printer->style.verbose)
         print_stats(stream, report);
 }
@@ -317,7 +333,7 @@ static void print_strikes(const struct printer *printer)
         char text[STRIKE_TEXT_BYTES];
         strike_describe(report, &report->strikes[i], text);
         text_print(printer->stream, "Injected in frame %" PRIu64 ": %s.\n",
-                   frame_at_time(report->strikes[i].time, report->pal), text);
+                   report_frame_at(report, report->strikes[i].time), text);
     }
     if (shown < report->strike_count)
         fprintf(printer->stream, "--verbose lists the other %zu.\n", report->strike_count - shown);

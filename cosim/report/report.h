@@ -29,6 +29,7 @@ struct report_entry {
 struct report {
     const char *name;               /* the file that was run */
     struct symbols *const *symbols; /* by CPU */
+    const struct system *system;    /* NULL for the 32X */
     bool pal, checks;
     enum machine_schedule schedule;
     enum fail_on fail_on;
@@ -67,6 +68,16 @@ void report_add_strike(struct report *report, struct fault_strike strike);
 
 /* Of a run that is under way, and less its list of faults. */
 void report_copy(struct report *to, const struct report *from);
+
+static inline uint64_t report_frame_at(const struct report *report, uint64_t time)
+{
+    return system_frame_at(report->system, time, report->pal);
+}
+
+static inline const char *report_actor(const struct report *report, unsigned actor)
+{
+    return system_actor_name(report->system, actor);
+}
 
 static inline uint32_t report_waypoint_frames(uint32_t frames)
 {

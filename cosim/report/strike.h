@@ -10,4 +10,11 @@ enum { STRIKE_TEXT_BYTES = 400 };
 void strike_describe(const struct report *report, const struct fault_strike *strike,
                      char text[STRIKE_TEXT_BYTES]);
 
+/* The same for a fault that did not strike, with no place in the 32X's code. */
+void strike_describe_fault(const struct report *report, const struct fault *fault,
+                           char text[STRIKE_TEXT_BYTES]);
+
+/* The name of the model's point at which the fault is, or NULL. */
+const char *strike_point(const struct report *report, const struct fault *fault);
+
 #endif

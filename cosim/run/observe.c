@@ -45,7 +45,7 @@ bool observe_holds(const struct moment *now, const struct condition *condition)
     return true;
 }
 
-static void say_name(char *message, const struct probe *probe)
+static void say_name(const struct moment *now, char *message, const struct probe *probe)
 {
     static const char *const units[] = {[1] = "byte", [2] = "word", [4] = "long"};
     int64_t number;
@@ -53,7 +53,7 @@ static void say_name(char *message, const struct probe *probe)
     if (probe->kind == PROBE_PIXEL)
         say(message, "pixel (%u, %u)", probe->x, probe->y);
     else if (probe->kind == PROBE_REGISTER)
-        say(message, "%s's %s", cpu_name(probe->cpu), probe->text);
+        say(message, "%s's %s", report_actor(now->report, probe->cpu), probe->text);
     else if (probe->text && !word_number(probe->text, &number))
         say(message, "%s's %s at %s (0x%08X)", cpu_name(probe->cpu), units[probe->size],
             probe->text, probe->number);
@@ -80,7 +80,7 @@ void observe_describe(const struct moment *now, const struct condition *conditio
 {
     bool decimal_too = condition->subject.kind != PROBE_PIXEL;
 
-    say_name(message, &condition->subject);
+    say_name(now, message, &condition->subject);
     if (condition->mask != UINT32_MAX)
         say(message, ", masked by 0x%X,", condition->mask);
     say(message, " is ");
@@ -94,7 +94,7 @@ void observe_describe(const struct moment *now, const struct condition *conditio
         say(message, "%s %s", joint, phrases[i]);
         joint = " and";
         if (operand->kind != PROBE_CONSTANT) {
-            say_name(message, operand);
+            say_name(now, message, operand);
             say(message, ", which is ");
         }
         say_value(now, message, operand, UINT32_MAX, decimal_too);
@@ -146,8 +146,10 @@ struct finding observe_failure(const struct moment *now, const struct finding_ty
         .sites = {{
             .role = "judged",
             .cpu = cpu,
-            .time = frame_start_time(now->frame, now->scenario->pal),
-            .pc = machine_register(now->machine, cpu, machine_register_number(cpu, "pc")),
+            .time = scenario_frame_start(now->scenario, now->frame),
+            .pc = now->scenario->system
+                      ? 0
+                      : machine_register(now->machine, cpu, machine_register_number(cpu, "pc")),
         }},
     };
     say(finding.message, "%s:%u: ", basename(file), line);

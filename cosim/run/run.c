@@ -1,5 +1,6 @@
 #include "cosim/output/picture.h"
 #include "cosim/run/blame.h"
+#include "cosim/run/breaches.h"
 #include "cosim/run/capture.h"
 #include "cosim/run/measure.h"
 #include "cosim/run/state.h"
@@ -66,6 +67,7 @@ static bool start_machine(struct run *run, struct error *err)
     bool traces = run->checker || scenario->fault_count || !run->has_outputs;
     bool listens = run->has_outputs && capture_is_due(scenario, OUTPUT_SOUND, scenario->frames);
     struct machine_config config = {
+        .system = scenario->system,
         .rom = scenario->rom.data,
         .rom_bytes = scenario->rom.bytes,
         .pal = scenario->pal,
@@ -169,6 +171,8 @@ static void gather(struct run *run)
         report->turns = text_format("%s", machine_turns(now->machine));
     if (run->checker)
         gather_checks(run);
+    else if (report->system && report->checks)
+        breaches_gather(now);
 
     /* After the hash, since input given now is for a frame that will not run. A wait may yet end.
      */
@@ -187,6 +191,7 @@ bool run_begin(struct run *run, struct error *err)
     const struct scenario *scenario = run->now.scenario;
     *run->now.report = (struct report){.name = scenario->path,
                                        .symbols = scenario->symbols,
+                                       .system = scenario->system,
                                        .pal = scenario->pal,
                                        .checks = scenario->checks,
                                        .schedule = scenario->schedule,
@@ -194,7 +199,7 @@ bool run_begin(struct run *run, struct error *err)
     figures_add_all(&run->now.report->parameters, &scenario->parameters);
     run->now.frame = 0;
     run->sound = (struct wav){.pal = scenario->pal};
-    if (scenario->checks)
+    if (scenario->checks && !scenario->system)
         run->checker = checker_new(scenario->rom.data, scenario->rom.bytes, scenario->pal);
     player_init(&run->player, scenario);
     judge_init(&run->judge, scenario);

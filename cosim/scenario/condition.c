@@ -33,6 +33,8 @@ bool loader_probe(struct loader *loader, const cJSON *object, struct probe *prob
     if (json_get(object, "pixel"))
         return read_pixel(loader, json_get(object, "pixel"), probe);
 
+    if (loader->scenario->system)
+        return loader_system_probe(loader, object, probe);
     int key = json_one_of(loader->json, object, keys);
     if (key < 0 || !loader_cpu(loader, object, &probe->cpu))
         return false;

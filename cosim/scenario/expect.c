@@ -35,7 +35,8 @@ static bool read_pattern(struct loader *loader, const cJSON *object, const char 
     const char *cpu = NULL;
     int severity = -1;
 
-    *pattern = (struct pattern){.name = "", .cpus = {true, true, true}, .most = SEVERITY_ERROR};
+    *pattern =
+        (struct pattern){.name = "", .cpus = {true, true, true, true}, .most = SEVERITY_ERROR};
     if (!json_require(json, object, key) ||
         !json_string(json, json_get(object, key), &pattern->name) ||
         !json_string(json, json_get(object, "cpu"), &cpu) ||
@@ -48,12 +49,18 @@ static bool read_pattern(struct loader *loader, const cJSON *object, const char 
         pattern->name = "any";
         pattern->least = SEVERITY_WARNING;
     }
-    if (strcasecmp(pattern->name, "any") != 0 && !catalog_check(pattern->name, loader->err))
-        return json_blame(json, json_get(object, key));
-    if (cpu && !loader_cpu_set(cpu, pattern->cpus, loader->err))
-        return json_blame(json, json_get(object, "cpu"));
     if (severity >= 0)
         pattern->least = pattern->most = severity;
+    const struct system *system = loader->scenario->system;
+    if (strcasecmp(pattern->name, "any") != 0 &&
+        !(system ? loader_system_rule(system, pattern->name, loader->err)
+                 : catalog_check(pattern->name, loader->err)))
+        return json_blame(json, json_get(object, key));
+    if (system)
+        return (!cpu && !pattern->symbol && !json_get(object, "address")) ||
+               json_fail(json, object, "a model's findings have no CPU, symbol or address");
+    if (cpu && !loader_cpu_set(cpu, pattern->cpus, loader->err))
+        return json_blame(json, json_get(object, "cpu"));
 
     bool known = !pattern->symbol;
     for (enum cpu i = 0; i < CPU_COUNT && !known; i++)

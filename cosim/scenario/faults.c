@@ -97,8 +97,8 @@ static bool scatter(struct loader *loader, const cJSON *object, struct fault fau
 
     uint64_t mixed = ((uint64_t)seed << 8 | fault.kind << 2 | fault.cpu) * 0x9e3779b97f4a7c15;
     unsigned short state[3] = {mixed >> 16, mixed >> 32, mixed >> 48};
-    double longest_gap = 2 * (double)frame_start_time(1, scenario->pal) / rate->valuedouble;
-    double end = (double)frame_start_time(scenario->frames, scenario->pal);
+    double longest_gap = 2 * (double)scenario_frame_start(scenario, 1) / rate->valuedouble;
+    double end = (double)scenario_frame_start(scenario, scenario->frames);
     double time = (double)fault.time;
     uint32_t most = fault.amount;
     while ((time += erand48(state) * longest_gap) < end) {
@@ -116,23 +116,29 @@ static bool read_fault(struct loader *loader, const cJSON *object)
     static const char *const keys[] = {"kind",    "cpu",   "frame", "cycle", "at",
                                        "span",    "times", "rate",  "seed",  "cycles",
                                        "address", "bytes", "bits",  "level", NULL};
+    static const char *const point_keys[] = {"kind", "actor",    "frame", "ns",
+                                             "at",   "span_ns",  "times", "rate",
+                                             "seed", "delay_ns", "place", NULL};
     const struct json *json = loader->json;
+    const struct system *system = loader->scenario->system;
     int kind = 0;
-    enum cpu cpu;
+    enum cpu cpu = 0;
     uint32_t frame = 0, cycle = 0, seed = 0;
-    if (!json_object(json, object, keys) || !json_require(json, object, "kind") ||
+    if (!json_object(json, object, system ? point_keys : keys) ||
+        !json_require(json, object, "kind") ||
         !json_word(json, json_get(object, "kind"), "kind of fault", fault_kind_names, &kind) ||
-        !loader_cpu(loader, object, &cpu) ||
+        (!system && !loader_cpu(loader, object, &cpu)) ||
         !loader_frame(loader, json_get(object, "frame"), 0, &frame) ||
         !json_count(json, json_get(object, "cycle"), 0, UINT32_MAX, &cycle) ||
         !json_count(json, json_get(object, "seed"), 0, UINT32_MAX, &seed) ||
         (json_get(object, "seed") && !json_require(json, object, "rate")))
         return false;
 
-    struct fault fault = {.time = frame_start_time(frame, loader->scenario->pal) + cycle,
+    struct fault fault = {.time = scenario_frame_start(loader->scenario, frame) + cycle,
                           .kind = (uint8_t)kind,
                           .cpu = (uint8_t)cpu};
-    if (!check_keys(json, object, &fault) || !read_effect(loader, object, &fault))
+    if (system ? !loader_system_fault(loader, object, &fault)
+               : !check_keys(json, object, &fault) || !read_effect(loader, object, &fault))
         return false;
     return json_get(object, "rate") ? scatter(loader, object, fault, seed)
                                     : add_fault(loader, object, fault);

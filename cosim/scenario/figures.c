@@ -23,7 +23,8 @@ bool loader_parameters(struct loader *loader)
     struct json *json = &scenario->json;
     struct parameters table = {0};
 
-    bool ok = parameters_read(&table, json, json_get(json->root, "parameters"),
+    bool ok = loader_system_declare(loader, &table) &&
+              parameters_read(&table, json, json_get(json->root, "parameters"),
                               json_get(json->root, "set")) &&
               set_from_option(loader, &table, "as recorded", overrides->carried[CARRIED_SETTINGS]);
     for (size_t i = 0; ok && i < overrides->settings.count; i++)
@@ -31,6 +32,8 @@ bool loader_parameters(struct loader *loader)
     ok = ok && set_from_option(loader, &table, "--sweep", overrides->swept) &&
          (!json->root || source_substitute(json, &table));
 
+    if (ok)
+        loader_system_settle(loader, &table);
     parameters_list(&table, &scenario->parameters);
     parameters_list_names(&table, &scenario->names);
     if (table.count > 0)
@@ -72,7 +75,9 @@ bool loader_values(struct loader *loader, const cJSON *object)
     if (!json_map(loader->json, object, MAX_VALUES))
         return false;
     figures_set(&scenario->names, "frames", scenario->frames, NULL);
-    scenario->values = alloc_zeroed(cJSON_GetArraySize(object), sizeof *scenario->values);
+    scenario->values = alloc_zeroed(cJSON_GetArraySize(object) + ACTOR_LIMIT * MODEL_MAX_VALUES,
+                                    sizeof *scenario->values);
+    loader_system_values(loader);
     for (const cJSON *item = object ? object->child : NULL; item; item = item->next) {
         if (!read_value(loader, item, &scenario->values[scenario->value_count++]))
             return false;

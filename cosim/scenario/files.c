@@ -63,8 +63,8 @@ bool loader_symbols(struct loader *loader, const cJSON *node, const struct overr
 {
     static const char *const keys[] = {"m68k", "msh2", "ssh2", "sh2", NULL};
 
-    for (enum cpu cpu = 0; cpu < CPU_COUNT; cpu++)
-        loader->scenario->symbols[cpu] = symbols_create(cpu);
+    for (unsigned actor = 0; actor < system_actor_count(loader->scenario->system); actor++)
+        loader->scenario->symbols[actor] = symbols_create((enum cpu)actor);
     for (size_t i = 0; i < overrides->symbol_file_count; i++)
         if (!load_option(loader, overrides->symbol_files[i]))
             return false;

@@ -8,7 +8,8 @@
 struct loader {
     struct scenario *scenario;
     const struct json *json;
-    uint32_t last_frame; /* the latest that the scenario may name */
+    uint32_t last_frame;      /* the latest that the scenario may name */
+    size_t model_value_count; /* so many of the scenario's values, the first, are its model's */
     struct error *err;
 };
 
@@ -69,6 +70,19 @@ void loader_add_step(struct loader *loader, struct step step);
 /* faults.c */
 
 bool loader_faults(struct loader *loader, const cJSON *list);
+
+/* system.c. The first four do nothing for the 32X, and the rest are not for it. */
+
+bool loader_system(struct loader *loader);
+bool loader_system_declare(struct loader *loader, struct parameters *table);
+void loader_system_settle(struct loader *loader, const struct parameters *table);
+/* Adds the model's values to the scenario's, which have room. */
+void loader_system_values(struct loader *loader);
+/* The error names no place. */
+bool loader_system_rule(const struct system *system, const char *name, struct error *err);
+bool loader_system_probe(struct loader *loader, const cJSON *object, struct probe *probe);
+/* The fault has its kind, and the time of its frame. */
+bool loader_system_fault(struct loader *loader, const cJSON *object, struct fault *fault);
 
 /* outputs.c */
 

@@ -52,6 +52,8 @@ static bool read_output(struct loader *loader, const cJSON *object, const char *
     if (kind < 0)
         return false;
     const cJSON *node = json_get(object, kinds[kind]);
+    if (loader->scenario->system && kind != OUTPUT_SCREENSHOT)
+        return json_fail(json, node, "this output is only for the 32X");
     struct output output = {.kind = kind, .frame = FRAME_END};
     const char *name = "";
     if (!json_object(json, object, keys[kind]) || !json_string(json, node, &name) ||

@@ -63,12 +63,18 @@ static bool read_first_file(struct loader *loader)
 
 static bool check_keys(struct loader *loader)
 {
-    static const char *const keys[] = {"rom",      "frames",    "patch",  "poke",    "region",
-                                       "pads",     "symbols",   "input",  "expect",  "outputs",
-                                       "suppress", "schedule",  "checks", "fail_on", "faults",
-                                       "values",   SOURCE_KEYS, NULL};
+    static const char *const keys[] = {"rom",      "frames",   "patch",     "poke",    "region",
+                                       "pads",     "symbols",  "input",     "expect",  "outputs",
+                                       "suppress", "schedule", "checks",    "fail_on", "faults",
+                                       "values",   "system",   SOURCE_KEYS, NULL};
     const struct json *json = loader->json;
+    static const char *const model_keys[] = {"system",   "frames",   "expect",    "outputs",
+                                             "suppress", "schedule", "checks",    "fail_on",
+                                             "faults",   "values",   SOURCE_KEYS, NULL};
     const char *description;
+    if (loader->scenario->system)
+        return json_object(json, json->root, model_keys) &&
+               json_string(json, member(loader, "description"), &description);
     return !json->root ||
            (json_object(json, json->root, keys) && json_require(json, json->root, "rom") &&
             json_string(json, member(loader, "description"), &description));
@@ -78,6 +84,8 @@ static bool read_rom(struct loader *loader, const struct overrides *overrides)
 {
     struct scenario *scenario = loader->scenario;
     const char *path = scenario->path, *patch = NULL;
+    if (scenario->system)
+        return true;
     if (overrides->rom)
         path = option_path(loader, overrides->rom);
     if ((!overrides->rom && !loader_path(loader, member(loader, "rom"), &path)) ||
@@ -137,7 +145,7 @@ static bool read_settings(struct loader *loader, const struct overrides *overrid
     struct scenario *scenario = loader->scenario;
     const struct json *json = loader->json;
     uint32_t frames = SCENARIO_DEFAULT_FRAMES;
-    int pal = cartridge_is_pal_only(&scenario->rom);
+    int pal = !scenario->system && cartridge_is_pal_only(&scenario->rom);
     int schedule = MACHINE_EXACT, fail_on = FAIL_ON_ERROR;
     bool checks = true;
 
@@ -210,8 +218,8 @@ bool scenario_load(struct scenario *scenario, const char *path, const struct ove
 {
     *scenario = (struct scenario){.path = path, .overrides = overrides};
     struct loader loader = {.scenario = scenario, .json = &scenario->json, .err = err};
-    return read_first_file(&loader) && check_keys(&loader) && loader_parameters(&loader) &&
-           read_rom(&loader, overrides) &&
+    return read_first_file(&loader) && loader_system(&loader) && check_keys(&loader) &&
+           loader_parameters(&loader) && read_rom(&loader, overrides) &&
            loader_symbols(&loader, member(&loader, "symbols"), overrides) &&
            read_pokes(&loader, member(&loader, "poke")) && read_settings(&loader, overrides) &&
            read_input(&loader, overrides) && read_pads(&loader, overrides) &&
@@ -224,8 +232,12 @@ bool scenario_load(struct scenario *scenario, const char *path, const struct ove
 
 void scenario_free(struct scenario *scenario)
 {
-    for (enum cpu cpu = 0; cpu < CPU_COUNT; cpu++)
-        symbols_free(scenario->symbols[cpu]);
+    for (unsigned actor = 0; actor < ACTOR_LIMIT; actor++)
+        symbols_free(scenario->symbols[actor]);
+    if (scenario->system)
+        free(scenario->system->program);
+    free(scenario->system);
+    free(scenario->rule_types);
     for (size_t i = 0; i < scenario->step_count; i++)
         free(scenario->steps[i].condition);
     for (size_t i = 0; i < CARRIED_COUNT; i++)

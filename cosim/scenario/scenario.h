@@ -119,9 +119,11 @@ extern const char *const carried_names[];
 struct scenario {
     const char *path, *rom_path;
     const struct overrides *overrides;
-    char *carried[CARRIED_COUNT]; /* each owned, or NULL */
+    char *carried[CARRIED_COUNT];    /* each owned, or NULL */
+    struct system *system;           /* NULL for the 32X; any other has no ROM and no input */
+    struct finding_type *rule_types; /* for each of that system's rules */
     struct blob rom;
-    struct symbols *symbols[CPU_COUNT];
+    struct symbols *symbols[ACTOR_LIMIT];
     uint32_t frames;
     bool cut_short; /* by an option, so that what is left undone is no fault of the guest's */
     bool pal, checks;
@@ -155,6 +157,16 @@ static inline uint32_t scenario_frame(const struct scenario *scenario, uint32_t 
     return frame == FRAME_END ? scenario->frames : frame;
 }
 
+static inline uint64_t scenario_frame_start(const struct scenario *scenario, uint64_t frame)
+{
+    return system_frame_start(scenario->system, frame, scenario->pal);
+}
+
+/* Puts a fault at the named point of a model, if it has a meaning there. `actor` may be NULL where
+ * only one passes the point. The error names no place. */
+bool scenario_place_fault(const struct system *system, const char *actor, const char *point,
+                          struct fault *fault, struct error *err);
+
 /* One of a few values that an option may set. */
 struct choice {
     bool given;
@@ -175,6 +187,7 @@ struct overrides {
     struct choice pal, checks, schedule, fail_on, pads[PAD_PORTS];
     const char *patch, *input_csv, *presses;
     const char *screenshot, *sound;
+    const char *model;                                     /* never from a file, since it is run */
     const char *symbol_files[SCENARIO_MAX_SYMBOL_OPTIONS]; /* each "CPU=FILE" */
     size_t symbol_file_count;
     struct repeats settings; /* of parameters, each "NAME=VALUE" */

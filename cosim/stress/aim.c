@@ -40,13 +40,6 @@ static void add_fault(struct volley *volley, struct fault fault, size_t target)
         volley->kinds &= STRESS_TIMING_KINDS;
 }
 
-static enum fault_kind nth_kind(uint32_t kinds, uint64_t n)
-{
-    for (n %= (unsigned)__builtin_popcount(kinds); n > 0; n--)
-        kinds &= kinds - 1;
-    return (enum fault_kind)__builtin_ctz(kinds);
-}
-
 /* Half are spread evenly, and half over the orders of magnitude. */
 static uint32_t any_delay(struct volley *volley)
 {
@@ -89,7 +82,7 @@ static void shoot(struct volley *volley, size_t index, uint64_t time, uint32_t d
     const struct target *target = &volley->aim->targets.items[index];
     struct aim_record *record = &volley->aim->records[index];
     struct shape shape = {
-        .kind = nth_kind(shape_kinds(target) & volley->kinds, record->tries++),
+        .kind = shape_nth_kind(shape_kinds(target) & volley->kinds, record->tries++),
         .time = time,
         .delay_cycles = delay,
         /* An instruction in a delay slot is never next, but its branch is. */
@@ -244,7 +237,7 @@ static void scatter(struct volley *volley)
     const struct aim_range *range = volley->range;
     for (uint64_t n = 1 + dice_below(&volley->dice, MAX_UNIFORM_FAULTS); n && volley->kinds; n--) {
         struct shape shape = {.dice = &volley->dice};
-        shape.kind = nth_kind(volley->kinds, dice_below(&volley->dice, UINT32_MAX));
+        shape.kind = shape_nth_kind(volley->kinds, dice_below(&volley->dice, UINT32_MAX));
         shape.time = range->from + dice_below(&volley->dice, range->until - range->from);
         shape.delay_cycles = 1 + (uint32_t)dice_below(&volley->dice, range->search->delay_cycles);
         add_fault(volley, shape_any(shape), 0);

@@ -2,6 +2,7 @@
 #ifndef COSIM_STRESS_AIM_H
 #define COSIM_STRESS_AIM_H
 
+#include "cosim/model/system.h"
 #include "cosim/stress/settings.h"
 #include "cosim/stress/target.h"
 
@@ -21,7 +22,8 @@ struct aim {
 /* Where faults may fall. */
 struct aim_range {
     const struct stress_search *search;
-    uint64_t from, until; /* times */
+    const struct system *system; /* NULL for the 32X */
+    uint64_t from, until;        /* times */
     uint32_t load_cycles;
 };
 

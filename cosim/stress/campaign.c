@@ -3,6 +3,7 @@
 #include "cosim/base/text.h"
 #include "cosim/record/recording.h"
 #include "cosim/stress/dice.h"
+#include "cosim/stress/points.h"
 #include "cosim/stress/pool.h"
 #include "cosim/stress/turns.h"
 #include "shm/alloc.h"
@@ -71,13 +72,15 @@ static void set_range(struct campaign *campaign)
     const struct stress_search *search = &campaign->options->search;
     const struct scenario *scenario = campaign->plain.scenario;
     uint64_t start = survey_start(campaign->bench.survey);
-    uint64_t frame = start == TIME_NEVER ? 0 : frame_at_time(start, scenario->pal);
+    uint64_t frame =
+        start == TIME_NEVER ? 0 : system_frame_at(scenario->system, start, scenario->pal);
     campaign->bench.from_frame = (uint32_t)time_min(frame, scenario->frames - 1);
     campaign->range = (struct aim_range){
         .search = search,
-        .from = frame_start_time(campaign->bench.from_frame, scenario->pal),
-        .until = frame_start_time(scenario->frames, scenario->pal),
-        .load_cycles = (uint32_t)(frame_start_time(1, scenario->pal) * search->load_percent / 100),
+        .system = scenario->system,
+        .from = scenario_frame_start(scenario, campaign->bench.from_frame),
+        .until = scenario_frame_start(scenario, scenario->frames),
+        .load_cycles = (uint32_t)(scenario_frame_start(scenario, 1) * search->load_percent / 100),
     };
 }
 
@@ -96,7 +99,7 @@ bool campaign_begin(struct campaign *campaign, const struct scenario *scenario,
         .start_ns = uv_hrtime(),
     };
     survey_begin(survey,
-                 search->from_frame ? frame_start_time(search->from_frame, scenario->pal)
+                 search->from_frame ? scenario_frame_start(scenario, search->from_frame)
                                     : TIME_NEVER,
                  search->seed);
     struct run_options watching = {
@@ -173,7 +176,8 @@ static void plan_generation(struct campaign *campaign)
     ledger->generation_start = ledger->runs;
     ledger->generation_end = ledger->runs + size;
     for (uint32_t i = 0; i < size; i++)
-        ledger->shots[i] = aim_shot(&ledger->aim, &campaign->range, ledger->runs + i);
+        ledger->shots[i] = (campaign->range.system ? points_shot : aim_shot)(
+            &ledger->aim, &campaign->range, ledger->runs + i);
 }
 
 static void absorb(struct campaign *campaign, const struct trial_result *result)

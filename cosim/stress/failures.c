@@ -18,12 +18,12 @@ static void tell_fault(const struct report *report, const struct fault *fault, c
     if (strike)
         strike_describe(report, strike, text);
     else
-        fault_describe(fault, text, sizeof text);
+        strike_describe_fault(report, fault, text);
     text_append(words, WORDS_BYTES, "%s", text);
     if (fault->kind == FAULT_SLOW_BUS)
         text_append(words, WORDS_BYTES, " and for the next %u cycles", fault->span);
     text_append(words, WORDS_BYTES, " in frame %" PRIu64,
-                frame_at_time(strike ? strike->time : fault->time, report->pal));
+                report_frame_at(report, strike ? strike->time : fault->time));
 }
 
 static char *tell(const struct failure *failure)

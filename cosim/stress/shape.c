@@ -35,9 +35,18 @@ uint32_t shape_kinds(const struct target *target)
         [TARGET_CACHED] = 1 << FAULT_EVICT | 1 << FAULT_BIT_FLIP,
         [TARGET_REFILLED] = 1 << FAULT_RETAIN,
     };
+    if (target->sort == TARGET_POINT)
+        return target->where;
     bool is_on_chip = (target->sort == TARGET_INTERRUPT || target->sort == TARGET_WINDOW) &&
                       (target->where < LOWEST_LEVEL || target->where % 2);
     return is_on_chip ? 0 : kinds[target->sort];
+}
+
+enum fault_kind shape_nth_kind(uint32_t kinds, uint64_t n)
+{
+    for (n %= (unsigned)__builtin_popcount(kinds); n > 0; n--)
+        kinds &= kinds - 1;
+    return (enum fault_kind)__builtin_ctz(kinds);
 }
 
 static uint64_t before(uint64_t time, uint64_t cycles)

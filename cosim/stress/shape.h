@@ -17,6 +17,9 @@ struct shape {
 /* A set of enum fault_kind. */
 uint32_t shape_kinds(const struct target *target);
 
+/* One of a set of kinds, counted round and round. */
+enum fault_kind shape_nth_kind(uint32_t kinds, uint64_t n);
+
 /* The first of them strikes if the target is reached. */
 struct fault_plan shape_faults(const struct target *target, struct shape shape);
 

@@ -3,6 +3,7 @@
 #include "cosim/base/text.h"
 #include "cosim/report/document.h"
 #include "cosim/report/print.h"
+#include "cosim/report/strike.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -46,7 +47,8 @@ static cJSON *document_fault(const struct report *report, const struct fault *fa
     const struct fault_strike *strike = trial_strike(report, fault);
     cJSON *object = cJSON_CreateObject();
     document_add_text(object, "kind", fault_kind_names[fault->kind]);
-    document_add_text(object, "cpu", cpu_name(fault->cpu));
+    document_add_text(object, "cpu", report_actor(report, fault->cpu));
+    document_add_text(object, "point", strike_point(report, fault));
     cJSON_AddNumberToObject(object, "amount", fault->amount);
     cJSON_AddNumberToObject(object, "cycle", (double)(strike ? strike->time : fault->time));
     char *pc = strike ? text_format("0x%08X", strike->pc) : NULL;
@@ -147,15 +149,20 @@ static void print_coverage(FILE *stream, const struct campaign *campaign)
 {
     const struct ledger *ledger = campaign->ledger;
     const struct stress_search *search = campaign->range.search;
-    fprintf(stream,
-            "Covered frames %u to %u, with delays of up to %u cycles each and %u in a run:\n",
-            campaign->bench.from_frame, campaign->plain.scenario->frames, search->delay_cycles,
-            campaign->range.load_cycles);
+    bool has_points = campaign->range.system != NULL;
+    if (has_points)
+        fprintf(stream, "Covered frames %u to %u:\n", campaign->bench.from_frame,
+                campaign->plain.scenario->frames);
+    else
+        fprintf(stream,
+                "Covered frames %u to %u, with delays of up to %u cycles each and %u in a run:\n",
+                campaign->bench.from_frame, campaign->plain.scenario->frames, search->delay_cycles,
+                campaign->range.load_cycles);
     for (enum target_rank rank = 0; rank < RANK_COUNT && !search->is_uniform; rank++) {
         struct coverage coverage = coverage_of(campaign, rank);
         if (coverage.seen)
             fprintf(stream, "  %u of %u %s\n", coverage.struck, coverage.seen,
-                    rank_names[rank].words);
+                    has_points ? "points" : rank_names[rank].words);
     }
     const char *joint = "  faults that struck:";
     for (enum fault_kind kind = 0; kind < FAULT_KIND_COUNT; kind++) {

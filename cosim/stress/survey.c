@@ -386,6 +386,9 @@ void survey_feed(void *context, const struct trace_event *events, size_t count)
             leave_handler(survey, event);
         else if (event->kind == TRACE_START)
             take_start(survey, event);
+        else if (event->kind == TRACE_POINT)
+            pass(survey, find(survey, TARGET_POINT, event->cpu, event->pc, event->value, RANK_THIN),
+                 event->time);
     }
 }
 

@@ -17,6 +17,7 @@ enum target_sort {
     TARGET_DMA,
     TARGET_CACHED,   /* the line `where` is in the cache when another, at `pc`, writes behind it */
     TARGET_REFILLED, /* such a line, which left the cache and was loaded again at `pc` */
+    TARGET_POINT,    /* a model's point `pc`, which takes the kinds of fault in `where` */
     TARGET_SORT_COUNT,
 };
 

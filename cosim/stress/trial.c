@@ -38,7 +38,7 @@ const struct fault_strike *trial_strike(const struct report *report, const struc
 
 static void begin_survey(struct bench *bench, uint64_t seed)
 {
-    survey_begin(bench->survey, frame_start_time(bench->from_frame, bench->plain->scenario->pal),
+    survey_begin(bench->survey, scenario_frame_start(bench->plain->scenario, bench->from_frame),
                  seed);
 }
 

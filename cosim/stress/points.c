@@ -1,0 +1,120 @@
+#include "cosim/stress/points.h"
+
+#include "cosim/stress/shape.h"
+
+enum { MAX_COMPANIONS = 3, DELAY_STYLES = 4 };
+
+struct volley {
+    struct aim *aim;
+    const struct aim_range *range;
+    struct dice dice;
+    struct shot shot;
+    uint32_t ns_left;
+    uint32_t kinds; /* that may still be added */
+};
+
+uint32_t points_kinds(const struct system *system)
+{
+    uint32_t kinds = 0;
+    for (unsigned i = 0; i < system->point_count; i++)
+        kinds |= system_point_kinds(&system->info.points[i]);
+    return kinds;
+}
+
+/* Of the targets that can take a fault, one of the least tried, or any; -1 if there is none. */
+static ptrdiff_t choose_target(struct volley *volley, bool least_tried)
+{
+    const struct aim *aim = volley->aim;
+    ptrdiff_t best = -1;
+    uint64_t least = UINT64_MAX, ties = 0;
+    for (size_t i = 0; i < aim->targets.count; i++) {
+        uint64_t tries = least_tried ? aim->records[i].tries : 0;
+        if (tries > least || !(shape_kinds(&aim->targets.items[i]) & volley->kinds))
+            continue;
+        ties = tries < least ? 1 : ties + 1;
+        least = tries;
+        if (dice_below(&volley->dice, ties) == 0)
+            best = (ptrdiff_t)i;
+    }
+    return best;
+}
+
+/* Some are the longest, some are spread over the orders of magnitude, and the rest evenly. */
+static uint32_t choose_delay(struct volley *volley, uint32_t most)
+{
+    uint64_t style = dice_below(&volley->dice, DELAY_STYLES);
+    if (style == 0 || most == 0)
+        return most;
+    if (style == 1)
+        most >>= dice_below(&volley->dice, 32 - (unsigned)__builtin_clz(most));
+    return 1 + (uint32_t)dice_below(&volley->dice, most);
+}
+
+/* A fault waits for the first pass from its time on, so any time up to the last pass will do. */
+static uint64_t choose_time(struct volley *volley, const struct target *target)
+{
+    const struct aim_range *range = volley->range;
+    uint64_t first = time_max(target->times[TARGET_FIRST], range->from);
+    uint64_t last = time_max(target->times[TARGET_LAST], first);
+    if (range->search->is_uniform)
+        return range->from + dice_below(&volley->dice, range->until - range->from);
+    uint64_t early = time_min(first - range->from, range->system->info.frame_ns);
+    return first - early + dice_below(&volley->dice, last - first + early + 1);
+}
+
+static void add_fault(struct volley *volley, struct fault fault, size_t target)
+{
+    struct fault_plan *plan = &volley->shot.plan;
+    if (!shape_charge(&fault, &volley->ns_left))
+        return;
+    volley->shot.targets[plan->count] = (uint16_t)target;
+    plan->faults[plan->count++] = fault;
+    if (fault_is(&fault, STRESS_HARDWARE_KINDS))
+        volley->kinds &= STRESS_TIMING_KINDS;
+}
+
+static void shoot(struct volley *volley, size_t index, uint64_t time)
+{
+    const struct target *target = &volley->aim->targets.items[index];
+    const struct model_point *point = system_point(volley->range->system, target->pc);
+    struct fault fault = {
+        .time = time,
+        .pc = target->pc,
+        .kind = shape_nth_kind(shape_kinds(target) & volley->kinds,
+                               dice_below(&volley->dice, UINT32_MAX)),
+        .cpu = target->cpu,
+        .is_at_point = true,
+    };
+    fault.where = (uint32_t)dice_below(&volley->dice, system_point_places(point));
+    if (shape_length(&fault))
+        fault.amount = choose_delay(
+            volley, (uint32_t)time_min(point->most_ns, volley->range->search->delay_cycles));
+    add_fault(volley, fault, index + 1);
+}
+
+/* Each point leads in turn. Up to three more faults come in the frames around, since most windows
+ * open only when two things move. */
+struct shot points_shot(struct aim *aim, const struct aim_range *range, uint32_t run)
+{
+    struct volley volley = {.aim = aim,
+                            .range = range,
+                            .dice = {.seed = dice_mix(range->search->seed, run)},
+                            .ns_left = range->load_cycles,
+                            .kinds = range->search->kinds};
+    ptrdiff_t index = choose_target(&volley, !range->search->is_uniform);
+    if (index < 0)
+        return volley.shot;
+    struct aim_record *lead = &aim->records[index];
+    uint64_t time = choose_time(&volley, &aim->targets.items[index]);
+    lead->tries++;
+    shoot(&volley, (size_t)index, time);
+    if (lead->has_lead_in)
+        add_fault(&volley, lead->lead_in, 0);
+
+    uint64_t frame_ns = range->system->info.frame_ns;
+    uint64_t earliest = time - time_min(time - range->from, frame_ns);
+    for (uint64_t n = dice_below(&volley.dice, MAX_COMPANIONS + 1);
+         n > 0 && (index = choose_target(&volley, false)) >= 0; n--)
+        shoot(&volley, (size_t)index, earliest + dice_below(&volley.dice, 2 * frame_ns));
+    return volley.shot;
+}
