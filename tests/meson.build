@@ -22,6 +22,7 @@ subdir('sh2')
 subdir('shm')
 subdir('stress')
 subdir('symbols')
+subdir('wiring')
 subdir('z80')
 
 # It uses the rigs of the suites above.

@@ -23,6 +23,7 @@ bool adapter_begin_frame(struct adapter *adapter, uint64_t time, uint32_t pc, ui
     bool begins = time >= state->frame_end;
     if (begins) {
         uint32_t frame = (uint32_t)state->frames_begun++;
+        state->debug_writes = 0;
         state->frame_end = frame_start_time(state->frames_begun, adapter->segment->pal);
         adapter_trace(adapter, (struct trace_event){time, pc, .address = frame, .value = sp,
                                                     .kind = TRACE_FRAME});

@@ -5,6 +5,7 @@
 #define COSIM_ADAPTER_SEGMENT_H
 
 #include "cosim/adapter/events.h"
+#include "cosim/base/wiring.h"
 #include "cosim/fault/cursor.h"
 #include "cosim/mars/boot.h"
 #include "cosim/mars/irq.h"
@@ -22,6 +23,7 @@ enum { ADAPTER_ROM_PAGE_BYTES = 0x10000 };
 struct adapter_state {
     struct adapter_shared shared;
     uint64_t frames_begun, frame_end;
+    uint64_t debug_writes; /* in this frame */
     struct fault_cursor faults;
 };
 
@@ -70,6 +72,7 @@ struct adapter_segment {
     bool pal, interpret, run_loops;
     bool has_tap; /* a struct tap_area follows the ROM */
     enum pad_kind pads[PAD_PORTS];
+    struct wiring wiring;
     uint32_t rom_bytes;
 
     /* A snapshot holds all from here up to the picture. */

@@ -19,6 +19,12 @@ struct checker *checker_new(const uint8_t *rom, size_t rom_bytes, bool pal)
     return checker;
 }
 
+void checker_set_wiring(struct checker *checker, struct wiring wiring)
+{
+    checker->context.mars.cart.sdram_window = wiring.sdram_window;
+    checker->context.has_debug_port = wiring.has_debug_port;
+}
+
 void checker_free(struct checker *checker)
 {
     findings_free(&checker->ledger.findings);

@@ -4,6 +4,7 @@
 
 #include "cosim/base/error.h"
 #include "cosim/base/lanes.h"
+#include "cosim/base/wiring.h"
 #include "cosim/report/finding.h"
 
 /* A look at the stopped machine: what machine_peek() and machine_register() give. Registers are
@@ -32,6 +33,9 @@ struct checker;
 /* `rom` must outlive the checker. */
 struct checker *checker_new(const uint8_t *rom, size_t rom_bytes, bool pal);
 void checker_free(struct checker *checker);
+
+/* Call before the first event, if the console is not a real one. */
+void checker_set_wiring(struct checker *checker, struct wiring wiring);
 
 /* A snapshot, to which the checker can go back again and again. It keeps all of it but the
  * findings, which are the caller's to free. */

@@ -61,7 +61,7 @@ struct check_ledger {
 
 struct check_context {
     struct mars_rom rom;
-    bool pal;
+    bool pal, has_debug_port;
     struct mars mars;
     /* When each actor last wrote, took an interrupt or got a signal. A loop that does none of these
      * may have been skipped, so nothing may depend on how often such a loop is seen. */

@@ -33,7 +33,9 @@ static void write_sdram(struct checker *checker, const struct trace_event *event
                         uint32_t offset)
 {
     uint32_t spot = SPOT_SDRAM + offset;
-    if (event->flags & RULES_RARE_FLAGS || rules_store_is_new(&checker->rules, event, offset))
+    if (event->cpu == CPU_M68K)
+        race_share(&checker->race, spot);
+    else if (event->flags & RULES_RARE_FLAGS || rules_store_is_new(&checker->rules, event, offset))
         rules_sdram_store(&checker->rules, &checker->context, event, offset);
     if (UNLIKELY(!race_is_private(&checker->race, actor, spot)))
         stale_overwrite(&checker->stale, event, spot & -event->size);

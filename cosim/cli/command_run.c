@@ -36,6 +36,9 @@ static void add_row(struct batch *batch, const struct report *report)
             text_append(findings, sizeof findings, "%s%zu %s", *findings ? ", " : "", count,
                         finding_kind_names[kind]);
     }
+    if (report->what_if.count)
+        text_append(findings, sizeof findings, "%s (on a what-if console)",
+                    *findings ? "" : "none");
     sweep_add_row(&batch->plan.sweep, report->name, &report->parameters, report_passed(report),
                   findings, &report->values);
 }

@@ -148,10 +148,11 @@ bool timeline_advance(struct timeline *timeline, uint64_t frame)
     take_snapshot(timeline);
     if (!is_due || timeline->gate.heard < end)
         return true;
+    ok = run_until(run, (uint32_t)frame, timeline->err);
+    /* Only now, since the guest's exit makes a frame the last. */
     timeline->is_finished = frame == run->now.scenario->frames;
     if (timeline->is_finished)
-        return run_finish(run, timeline->err);
-    ok = run_until(run, (uint32_t)frame, timeline->err);
+        return ok && run_finish(run, timeline->err);
     note_input(timeline);
     return ok;
 }

@@ -130,6 +130,7 @@ int main(void)
                           .skip_loops = !segment->run_loops,
                       });
     mars_cart_init(&board.state->cart);
+    board.state->cart.sdram_window = segment->wiring.sdram_window;
     mars_vector_rom(segment->vector_rom);
     power_on(&board);
     m68k_board_tap(&board);

@@ -1,4 +1,5 @@
 /* The 68000's side of the 32X. */
+#include "cosim/adapter/debug_port.h"
 #include "cosim/adapter/m68k_map.h"
 #include "cosim/m68k_proc/board.h"
 
@@ -51,6 +52,12 @@ static struct md_read read_port(void *context, uint64_t time, uint32_t address, 
         if (bytes)
             read.value = (uint16_t)load_sized(bytes, size);
         read.wait_cycles = FRAME_READ_WAITS;
+    } else if (place.target == MARS_SDRAM) {
+        /* No console has this path, so it takes the frame buffer's times. */
+        read.value = (uint16_t)load_sized(
+            actor_read_memory(&board->adapter.actor, time, ADAPTER_SDRAM, place.offset, size),
+            size);
+        read.wait_cycles = FRAME_READ_WAITS;
     } else {
         m68k_map_read(board->adapter.segment, address, size, &read.value);
     }
@@ -83,12 +90,16 @@ static uint32_t write_port(void *context, uint64_t time, uint32_t address, unsig
     int32_t saved = m68k_map_save_ram(board->adapter.segment, address);
     if (place.target == MARS_FRAME || place.target == MARS_OVERWRITE) {
         adapter_write_frame(&board->adapter, time, place, size, value);
+    } else if (place.target == MARS_SDRAM) {
+        adapter_store(&board->adapter, time, ADAPTER_SDRAM, bus_store(place.offset, size, value));
     } else if (saved >= 0 && !(state->cart.save_control & MARS_SAVE_PROTECTED)) {
         journal_save(&board->journal, board->adapter.segment->save_ram + saved);
         store_sized(board->adapter.segment->save_ram + saved, size, value);
     } else if (place.target == MARS_BOOT_ROM &&
                place.offset - MARS_H_VECTOR < sizeof state->h_vector) {
         store_sized(state->h_vector + (place.offset - MARS_H_VECTOR), size, value);
+    } else {
+        debug_port_write(&board->adapter, time, address, size, value);
     }
     return 0;
 }

@@ -1,4 +1,5 @@
 /* Looking at a machine that stands at a stop. */
+#include "cosim/adapter/debug_port.h"
 #include "cosim/adapter/m68k_map.h"
 #include "cosim/base/bytes.h"
 #include "cosim/machine/state.h"
@@ -95,6 +96,16 @@ uint32_t machine_register(const struct machine *machine, enum cpu cpu, int numbe
         return (uint32_t)machine->models->boards[cpu].values[number];
     return cpu == CPU_M68K ? m68k_get_register(&console->m68k.md.m68k, number)
                            : sh2_get_register(&console->sh2[cpu - CPU_MSH2].chip, (unsigned)number);
+}
+
+const struct debug_write *machine_debug_writes(const struct machine *machine, enum cpu cpu,
+                                               size_t *count)
+{
+    struct adapter_segment *console = machine->console;
+    const struct adapter_state *state =
+        cpu == CPU_M68K ? &console->m68k.adapter : &console->sh2[cpu - CPU_MSH2].adapter;
+    *count = state->frames_begun == machine->frames ? state->debug_writes : 0;
+    return debug_port_writes(console, cpu);
 }
 
 const struct picture *machine_picture(const struct machine *machine)

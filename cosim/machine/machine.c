@@ -38,9 +38,12 @@ static void plan_console(const struct machine_config *config, struct bus_plan *p
     plan->memory_bytes[ADAPTER_SDRAM] = MARS_SDRAM_BYTES;
     plan->memory_bytes[ADAPTER_FRAME] = 2 * MARS_BUFFER_BYTES;
     plan->memory_users[ADAPTER_SDRAM] = 1u << CPU_MSH2 | 1u << CPU_SSH2;
+    if (config->wiring.sdram_window)
+        plan->memory_users[ADAPTER_SDRAM] |= 1u << CPU_M68K;
     plan->memory_users[ADAPTER_FRAME] = (1u << CPU_COUNT) - 1;
     plan->wants_history = config->observer.sound != NULL;
     plan->system_bytes = sizeof(struct adapter_segment) + padded_rom_bytes(config) +
+                         debug_port_bytes(config->wiring) +
                          (config->servers ? sizeof(struct tap_area) : 0);
     plan->turn_time = FREE_TURN_CYCLES;
     plan->skew = FREE_SKEW_CYCLES;
@@ -74,6 +77,7 @@ static void set_up_console(struct machine *machine, const struct machine_config 
         .faults = &console->faults,
     };
     console->pal = config->pal;
+    console->wiring = config->wiring;
     console->interpret = config->tuning.interpret;
     console->run_loops = config->tuning.run_loops || config->schedule == MACHINE_FREE;
     memcpy(console->pads, config->pads, sizeof console->pads);

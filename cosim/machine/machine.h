@@ -8,6 +8,7 @@
 #include "cosim/base/console.h"
 #include "cosim/base/error.h"
 #include "cosim/base/lanes.h"
+#include "cosim/base/wiring.h"
 #include "cosim/model/system.h"
 
 enum machine_schedule { MACHINE_EXACT, MACHINE_LOCKSTEP, MACHINE_FREE };
@@ -44,6 +45,7 @@ struct machine_config {
     size_t rom_bytes;
     bool pal;
     enum pad_kind pads[PAD_PORTS];
+    struct wiring wiring;
     enum machine_schedule schedule;
     const char *turns; /* NULL, or the machine_turns() of a free run to repeat; must outlive it */
     struct machine_tuning tuning;
@@ -105,6 +107,10 @@ bool machine_peek(const struct machine *machine, enum cpu cpu, uint32_t address,
 int machine_register_number(enum cpu cpu, const char *name);
 /* The registers of a model's actor are its values. */
 uint32_t machine_register(const struct machine *machine, enum cpu cpu, int number);
+
+/* A CPU's writes to the debug port in the frame that has just ended. */
+const struct debug_write *machine_debug_writes(const struct machine *machine, enum cpu cpu,
+                                               size_t *count);
 
 const struct picture *machine_picture(const struct machine *machine);
 

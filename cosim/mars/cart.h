@@ -16,7 +16,8 @@ enum {
 
 struct mars_cart {
     uint16_t sega_tv;
-    uint8_t aden, res, rv, bank, save_control, unused;
+    uint8_t aden, res, rv, bank, save_control;
+    uint8_t sdram_window; /* as in struct wiring; kept only by those who map the 68000 */
     uint8_t pages[MARS_CART_AREAS];
 };
 

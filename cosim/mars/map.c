@@ -1,5 +1,7 @@
 #include "cosim/mars/map.h"
 
+#include "cosim/base/wiring.h"
+
 enum {
     ADDRESS_MASK = 0xffffff,
     ID = 0xa130ec,
@@ -18,6 +20,8 @@ static struct mars_place map_memory(const struct mars_cart *cart, uint32_t addre
         return (struct mars_place){MARS_BOOT_ROM, address};
     if (address < MARS_CART_BYTES && (!cart->aden || cart->rv))
         return (struct mars_place){MARS_CARTRIDGE, address};
+    if (cart->aden && cart->sdram_window == wiring_window_at(address))
+        return (struct mars_place){MARS_SDRAM, address % MARS_SDRAM_BYTES};
     if (!cart->aden || address < MARS_M68K_FRAME)
         return (struct mars_place){MARS_NOTHING, address};
     if (address < MARS_M68K_FIXED_ROM)

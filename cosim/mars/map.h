@@ -12,7 +12,7 @@ enum mars_target {
     MARS_CARTRIDGE,  /* the offset is in its 4 MiB, before the mapper */
     MARS_FRAME,      /* the offset is in the buffer being drawn */
     MARS_OVERWRITE,  /* likewise */
-    MARS_SDRAM,      /* SH-2 only */
+    MARS_SDRAM,      /* SH-2 only, but for what-if wiring */
     MARS_ID,         /* 68000 only: "MARS" */
     MARS_MEGA_DRIVE, /* 68000 only: not on the cartridge port */
 };

@@ -193,6 +193,26 @@ static void fill_strike(cJSON *object, const struct report *report,
 void document_add_set_up(cJSON *object, const struct report *report)
 {
     cJSON_AddItemToObject(object, "parameters", figures_document(&report->parameters));
+    add_texts(object, "what_if", &report->what_if);
+}
+
+static void add_debug_port(cJSON *root, const struct report *report)
+{
+    cJSON *lines = cJSON_AddArrayToObject(root, "printed");
+    for (size_t i = 0; i < report->line_count; i++) {
+        const struct report_line *line = &report->lines[i];
+        cJSON *object = append_object(lines);
+        document_add_text(object, "cpu", cpu_name(line->cpu));
+        add_count(object, "frame", frame_at_time(line->time, report->pal));
+        add_count(object, "time", line->time);
+        document_add_text(object, "text", line->text);
+    }
+    add_count(root, "dropped_lines", report->dropped_lines);
+    if (report->exit.happened) {
+        cJSON *object = cJSON_AddObjectToObject(root, "exit");
+        document_add_text(object, "cpu", cpu_name(report->exit.cpu));
+        add_count(object, "status", report->exit.status);
+    }
 }
 
 cJSON *document_report(const struct report *report)
@@ -228,6 +248,7 @@ cJSON *document_report(const struct report *report)
     for (size_t i = 0; i < report->strike_count; i++)
         fill_strike(append_object(strikes), report, &report->strikes[i]);
 
+    add_debug_port(root, report);
     add_texts(root, "outputs", &report->written);
     add_texts(root, "remarks", &report->remarks);
     add_host_figures(root, report);

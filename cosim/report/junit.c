@@ -60,6 +60,11 @@ static void put_text(struct junit *junit, const char *markup, const struct repor
 void junit_add_report(struct junit *junit, const char *name, const struct report *report)
 {
     begin_case(junit, name, report->seconds);
+    for (size_t i = 0; i < report->what_if.count; i++) {
+        fputs(i == 0 ? "      <properties>" : "", junit->cases);
+        put(junit, "<property name=\"what_if\" value=\"", report->what_if.items[i]);
+        fputs(i + 1 == report->what_if.count ? "\"/></properties>\n" : "\"/>", junit->cases);
+    }
     for (size_t i = 0; i < report->entry_count; i++) {
         const struct finding *finding = &report->entries[i].finding;
         if (!report_entry_fails(report, &report->entries[i]))

@@ -18,9 +18,10 @@ bool pattern_matches(const struct pattern *pattern, const struct report *report,
     const struct finding *finding = &entry->finding;
     enum cpu cpu = finding->sites[0].cpu;
 
-    if (finding->type->kind == FINDING_EXPECTATION || !is_named(pattern->name, entry) ||
-        !pattern->cpus[cpu] || finding->severity < pattern->least ||
-        finding->severity > pattern->most || (pattern->only_unexpected && entry->expected))
+    if ((finding->type->kind == FINDING_EXPECTATION && !entry->by_guest) ||
+        !is_named(pattern->name, entry) || !pattern->cpus[cpu] ||
+        finding->severity < pattern->least || finding->severity > pattern->most ||
+        (pattern->only_unexpected && entry->expected))
         return false;
     if (pattern->has_address && address_canonical(cpu, finding->address) != pattern->addresses[cpu])
         return false;

@@ -13,7 +13,7 @@ struct pattern {
     enum severity least, most;
 };
 
-/* A failed expectation matches no pattern. */
+/* A failed expectation of the scenario's matches no pattern. */
 bool pattern_matches(const struct pattern *pattern, const struct report *report,
                      const struct report_entry *entry);
 

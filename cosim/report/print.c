@@ -289,6 +289,14 @@ static void print_figures(FILE *stream, const char *title, const struct figures 
 void print_set_up(FILE *stream, const struct report *report)
 {
     print_figures(stream, "  parameters: ", &report->parameters);
+    for (size_t i = 0; i < report->what_if.count; i++)
+        text_print(stream, "  what-if: %s, unlike any real console\n", report->what_if.items[i]);
+}
+
+void print_line(FILE *stream, const struct report *report, const struct report_line *line)
+{
+    text_print(stream, "%s, frame %" PRIu64 ": %s\n", cpu_name(line->cpu),
+               frame_at_time(line->time, report->pal), line->text);
 }
 
 static void print_summary(const struct printer *printer)
@@ -312,6 +320,9 @@ static void print_summary(const struct printer *printer)
             schedule_names[report->schedule], report->state_hash);
     print_set_up(stream, report);
     print_figures(stream, "  values: ", &report->values);
+    if (report->exit.happened)
+        fprintf(stream, "  exit: status %u, from %s\n", report->exit.status,
+                cpu_name(report->exit.cpu));
     print_tally(stream, report);
     for (size_t i = 0; i < report->written.count; i++)
         text_print(stream, "  wrote: %s\n", report->written.items[i]);
@@ -344,6 +355,11 @@ static void print_strikes(const struct printer *printer)
 void print_report(FILE *stream, const struct report *report, struct print_style style)
 {
     struct printer printer = {stream, report, style};
+    for (size_t i = 0; i < report->line_count; i++)
+        print_line(stream, report, &report->lines[i]);
+    if (report->dropped_lines)
+        fprintf(stream, "%" PRIu64 " more lines were not kept.\n", report->dropped_lines);
+    fputs(report->line_count ? "\n" : "", stream);
     for (int severity = SEVERITY_ERROR; severity >= SEVERITY_NOTE; severity--)
         print_findings(&printer, severity);
     for (size_t i = 0; style.verbose && i < report->handshake_count; i++)

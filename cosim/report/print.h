@@ -22,4 +22,6 @@ void print_type(FILE *stream, const struct finding_type *type);
 /* What a reader must know of how the run was set up, as lines under a verdict. */
 void print_set_up(FILE *stream, const struct report *report);
 
+void print_line(FILE *stream, const struct report *report, const struct report_line *line);
+
 #endif

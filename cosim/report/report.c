@@ -21,6 +21,9 @@ void report_free(struct report *report)
 {
     for (size_t i = 0; i < report->entry_count; i++)
         free(report->entries[i].finding.detail);
+    for (size_t i = 0; i < report->line_count; i++)
+        free(report->lines[i].text);
+    free(report->lines);
     free(report->entries);
     free(report->handshakes);
     free(report->faults);
@@ -42,10 +45,23 @@ void report_add_strike(struct report *report, struct fault_strike strike)
     report->strikes[report->strike_count++] = strike;
 }
 
+void report_add_line(struct report *report, enum cpu cpu, uint64_t time, const char *text)
+{
+    if (report->line_count == REPORT_LINE_LIMIT) {
+        report->dropped_lines++;
+        return;
+    }
+    report->lines = alloc_room(report->lines, &report->line_capacity, report->line_count + 1,
+                               sizeof *report->lines);
+    report->lines[report->line_count++] = (struct report_line){time, cpu, text_format("%s", text)};
+}
+
 void report_copy(struct report *to, const struct report *from)
 {
     *to = *from;
     to->entries = NULL;
+    to->lines = NULL;
+    to->line_count = to->line_capacity = 0;
     to->faults = NULL;
     to->strikes = NULL;
     to->entry_count = to->entry_capacity = to->fault_count = 0;
@@ -54,8 +70,14 @@ void report_copy(struct report *to, const struct report *from)
     to->parameters = to->values = (struct figures){0};
     figures_add_all(&to->parameters, &from->parameters);
     figures_add_all(&to->values, &from->values);
-    for (size_t i = 0; i < from->entry_count; i++)
+    for (size_t i = 0; i < from->entry_count; i++) {
         report_add(to, &from->entries[i].finding);
+        struct finding copy = to->entries[i].finding;
+        to->entries[i] = from->entries[i];
+        to->entries[i].finding = copy;
+    }
+    for (size_t i = 0; i < from->line_count; i++)
+        report_add_line(to, from->lines[i].cpu, from->lines[i].time, from->lines[i].text);
     for (size_t i = 0; i < from->strike_count; i++)
         report_add_strike(to, from->strikes[i]);
 }
@@ -63,7 +85,7 @@ void report_copy(struct report *to, const struct report *from)
 bool report_entry_fails(const struct report *report, const struct report_entry *entry)
 {
     return entry->standing == STANDING_ACTIVE &&
-           (entry->finding.type->kind == FINDING_EXPECTATION ||
+           ((entry->finding.type->kind == FINDING_EXPECTATION && !entry->expected) ||
             (int)entry->finding.severity >= (int)report->fail_on);
 }
 

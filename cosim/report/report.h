@@ -14,7 +14,12 @@ extern const char *const fail_on_names[];
 
 enum standing { STANDING_ACTIVE, STANDING_SUPPRESSED, STANDING_KNOWN, STANDING_COUNT };
 
-enum { FINDING_ID_BYTES = 64, REPORT_WAYPOINTS = 256, REPORT_STRIKE_LIMIT = 20000 };
+enum {
+    FINDING_ID_BYTES = 64,
+    REPORT_WAYPOINTS = 256,
+    REPORT_STRIKE_LIMIT = 20000,
+    REPORT_LINE_LIMIT = 100000
+};
 
 struct report_entry {
     struct finding finding;
@@ -23,7 +28,21 @@ struct report_entry {
     const char *reason;   /* of its suppression */
     bool expected;        /* by the scenario */
     bool confirmed;       /* a race that is an error because an injected delay made the run fail */
+    bool by_guest;        /* it came through the debug port */
     unsigned expectation; /* which of the scenario's failed, from 1; or 0 */
+};
+
+/* What the guest printed on the debug port. */
+struct report_line {
+    uint64_t time;
+    enum cpu cpu;
+    char *text;
+};
+
+struct report_exit {
+    bool happened;
+    enum cpu cpu;
+    unsigned status;
 };
 
 struct report {
@@ -52,6 +71,12 @@ struct report {
     char *turns; /* of a free run, or NULL: see machine_turns() */
 
     unsigned expectations_held, expectations_failed, expectations_not_judged;
+    struct report_line *lines;
+    size_t line_count, line_capacity;
+    uint64_t dropped_lines;
+    struct report_exit exit;
+
+    struct paths what_if; /* what the console had that a real one lacks; the scenario owns it */
     struct figures parameters, values;
     struct paths written;
     struct paths remarks; /* on the scenario rather than on the guest */
@@ -65,6 +90,9 @@ void report_free(struct report *report);
 
 /* Only the first REPORT_STRIKE_LIMIT are kept. */
 void report_add_strike(struct report *report, struct fault_strike strike);
+
+/* Only the first REPORT_LINE_LIMIT are kept. */
+void report_add_line(struct report *report, enum cpu cpu, uint64_t time, const char *text);
 
 /* Of a run that is under way, and less its list of faults. */
 void report_copy(struct report *to, const struct report *from);

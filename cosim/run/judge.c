@@ -6,6 +6,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 void judge_init(struct judge *judge, const struct scenario *scenario)
 {
@@ -77,6 +78,40 @@ static void describe_picture(const struct moment *now, const struct expectation 
     free(wanted);
 }
 
+static bool was_printed(const struct report *report, const char *text)
+{
+    for (size_t i = 0; i < report->line_count; i++)
+        if (strstr(report->lines[i].text, text))
+            return true;
+    return false;
+}
+
+static bool holds_now(const struct moment *now, const struct expectation *expectation)
+{
+    const struct report *report = now->report;
+    switch (expectation->kind) {
+    case EXPECT_PICTURE:
+        return picture_hash(machine_picture(now->machine)) == expectation->picture_hash;
+    case EXPECT_VALUE:
+        return observe_value_holds(now, expectation);
+    case EXPECT_EXIT:
+        return report->exit.happened && report->exit.status == expectation->exit_status;
+    case EXPECT_PRINTS:
+        return was_printed(report, expectation->printed);
+    default:
+        return observe_holds(now, &expectation->condition);
+    }
+}
+
+static void describe_exit(const struct report_exit *exit, uint32_t wanted, char *message)
+{
+    if (exit->happened)
+        say(message, "%s exited with status %u; expected %u", cpu_name(exit->cpu), exit->status,
+            wanted);
+    else
+        say(message, "the program has not exited");
+}
+
 static void fail_at_frame(const struct moment *now, const struct expectation *expectation)
 {
     struct finding finding = begin_failure(now, expectation);
@@ -86,6 +121,11 @@ static void fail_at_frame(const struct moment *now, const struct expectation *ex
         describe_picture(now, expectation, finding.message);
     else if (expectation->kind == EXPECT_VALUE)
         observe_describe_value(now, expectation, finding.message);
+    else if (expectation->kind == EXPECT_EXIT)
+        describe_exit(&now->report->exit, expectation->exit_status, finding.message);
+    else if (expectation->kind == EXPECT_PRINTS)
+        say(finding.message, "no line of the %zu kept has \"%s\"", now->report->line_count,
+            expectation->printed);
     else
         observe_describe(now, &expectation->condition, finding.message);
     add_failure(now, expectation, &finding);
@@ -97,10 +137,7 @@ static bool judge_one(const struct moment *now, const struct expectation *expect
     if (expectation->kind == EXPECT_VALUE && now->scenario->cut_short &&
         isnan(figures_find(&now->report->values, expectation->value_name)->value))
         return false;
-    bool holds = expectation->kind == EXPECT_PICTURE
-                     ? picture_hash(machine_picture(now->machine)) == expectation->picture_hash
-                 : expectation->kind == EXPECT_VALUE ? observe_value_holds(now, expectation)
-                                                     : observe_holds(now, &expectation->condition);
+    bool holds = holds_now(now, expectation);
     if (holds != expectation->once_is_enough &&
         now->frame < scenario_frame(now->scenario, expectation->last_frame))
         return false;

@@ -19,6 +19,7 @@ static double work_out(const struct moment *now, const struct value *value)
     struct error ignored; /* the formula was checked when it was read */
     double result = NAN;
     figures_add_all(&names, &now->scenario->names);
+    figures_set(&names, "frames", now->frame, NULL);
     figures_add_all(&names, &now->report->values);
     expression_evaluate(value->formula, &names, &result, &ignored);
     figures_free(&names);

@@ -72,6 +72,7 @@ static bool start_machine(struct run *run, struct error *err)
         .rom_bytes = scenario->rom.bytes,
         .pal = scenario->pal,
         .pads = {scenario->pads[0], scenario->pads[1]},
+        .wiring = scenario->wiring,
         .schedule = scenario->schedule,
         .turns = run->options->turns,
         .tuning = run->options->tuning,
@@ -100,11 +101,31 @@ static uint32_t pass_waypoint(struct run *run)
     return now->frame - now->frame % interval + interval;
 }
 
+/* An exit makes this frame the last. */
+static void listen_to_guest(struct run *run)
+{
+    struct moment *now = &run->now;
+    debug_port_listen(&run->debug_port, now);
+    if (now->report->exit.happened || now->frame == run->whole->frames)
+        debug_port_finish(&run->debug_port, now);
+    if (!now->report->exit.happened)
+        return;
+    run->shortened = *run->whole;
+    run->shortened.cut_short |= now->frame < run->whole->frames;
+    run->shortened.frames = now->frame;
+    now->scenario = &run->shortened;
+}
+
 /* Does what is due at this frame. */
 static bool attend(struct run *run, struct error *err)
 {
     const struct moment *now = &run->now;
-    uint64_t next = measure_frame(now);
+    uint64_t next = FRAME_END;
+    if (now->scenario->wiring.has_debug_port) {
+        listen_to_guest(run);
+        next = now->frame + 1;
+    }
+    next = time_min(next, measure_frame(now));
     next = time_min(next, judge_frame(&run->judge, now));
     if (run->has_outputs) {
         if (!capture_write(now, &run->sound, err))
@@ -122,14 +143,16 @@ static bool attend(struct run *run, struct error *err)
 bool run_draws(const struct run *run, uint32_t frame)
 {
     const struct scenario *scenario = run->now.scenario;
-    bool is_shown = frame == scenario->frames || capture_is_due(scenario, OUTPUT_SCREENSHOT, frame);
-    return (is_shown && run->has_outputs) || judge_needs_picture(&run->judge, scenario, frame);
+    bool may_end = frame == scenario->frames || scenario->wiring.has_debug_port;
+    bool is_shown = may_end || capture_is_due(scenario, OUTPUT_SCREENSHOT, frame);
+    return (is_shown && run->has_outputs) ||
+           judge_needs_picture(&run->judge, scenario, may_end ? scenario->frames : frame);
 }
 
 bool run_until(struct run *run, uint32_t frame, struct error *err)
 {
     struct moment *now = &run->now;
-    while (now->frame < frame) {
+    while (now->frame < frame && !now->report->exit.happened) {
         now->frame = (uint32_t)time_min(frame, run->next_frame);
         if (!machine_run(now->machine, now->frame, run_draws(run, now->frame), err) ||
             !attend(run, err))
@@ -149,7 +172,7 @@ static void gather_checks(struct run *run)
     for (size_t i = 0; i < findings->count; i++)
         if (report_can_find(report, findings->items[i].type->kind))
             report_add(report, &findings->items[i]);
-    report->dropped = findings->dropped;
+    report->dropped += findings->dropped;
     if (report->schedule == MACHINE_FREE)
         return;
 
@@ -188,6 +211,8 @@ static void gather(struct run *run)
 
 bool run_begin(struct run *run, struct error *err)
 {
+    if (run->now.scenario == &run->shortened)
+        run->now.scenario = run->whole;
     const struct scenario *scenario = run->now.scenario;
     *run->now.report = (struct report){.name = scenario->path,
                                        .symbols = scenario->symbols,
@@ -195,12 +220,17 @@ bool run_begin(struct run *run, struct error *err)
                                        .pal = scenario->pal,
                                        .checks = scenario->checks,
                                        .schedule = scenario->schedule,
+                                       .what_if = scenario->what_if,
                                        .fail_on = scenario->fail_on};
     figures_add_all(&run->now.report->parameters, &scenario->parameters);
     run->now.frame = 0;
     run->sound = (struct wav){.pal = scenario->pal};
-    if (scenario->checks && !scenario->system)
+    run->debug_port = (struct debug_port){0};
+    run->whole = scenario;
+    if (scenario->checks && !scenario->system) {
         run->checker = checker_new(scenario->rom.data, scenario->rom.bytes, scenario->pal);
+        checker_set_wiring(run->checker, scenario->wiring);
+    }
     player_init(&run->player, scenario);
     judge_init(&run->judge, scenario);
     return (run->now.machine || start_machine(run, err)) && attend(run, err);
@@ -241,7 +271,8 @@ void run_end(struct run *run)
     judge_free(&run->judge);
     wav_free(&run->sound);
     *run = (struct run){run->options, run->has_outputs,
-                        .now = {.scenario = run->now.scenario, .report = run->now.report}};
+                        .now = {.scenario = run->whole ? run->whole : run->now.scenario,
+                                .report = run->now.report}};
 }
 
 bool run_scenario(const struct scenario *scenario, const struct run_options *options,

@@ -15,6 +15,7 @@ struct runner {
     struct player player;
     struct judge judge;
     struct findings findings;
+    struct debug_port debug_port;
 };
 
 static bool take_snapshot(struct runner *runner, struct error *err)
@@ -24,6 +25,9 @@ static bool take_snapshot(struct runner *runner, struct error *err)
     if (!run_begin(run, err) || !run_set_faults(run, NULL, 0, err) ||
         !run_until(run, runner->frame, err))
         return false;
+    if (runner->report.exit.happened)
+        return true;
+    runner->debug_port = run->debug_port;
     runner->snapshot = machine_snapshot(run->now.machine);
     runner->next_frame = run->next_frame;
     player_init(&runner->player, run->now.scenario);
@@ -54,6 +58,8 @@ static bool go_back(struct runner *runner, struct error *err)
         return run_begin(run, err);
     }
     report_copy(run->now.report, &runner->report);
+    run->now.scenario = run->whole;
+    run->debug_port = runner->debug_port;
     run->now.frame = runner->frame;
     run->next_frame = runner->next_frame;
     player_copy(&run->player, &runner->player);

@@ -3,6 +3,7 @@
 #define COSIM_RUN_STATE_H
 
 #include "cosim/output/wav.h"
+#include "cosim/run/debug_port.h"
 #include "cosim/run/judge.h"
 #include "cosim/run/player.h"
 #include "cosim/run/run.h"
@@ -16,6 +17,9 @@ struct run {
     struct player player;
     struct judge judge;
     struct wav sound;
+    struct debug_port debug_port;
+    struct scenario shortened; /* what `now` points to once the guest has exited; it owns nothing */
+    const struct scenario *whole; /* and what it pointed to before */
 };
 
 /* Starts the machine, unless it is given one at power-on, and does what is due before the first

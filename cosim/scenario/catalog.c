@@ -28,9 +28,26 @@ const struct finding_type failed_wait_type = {
            "the value must last until a frame ends.",
 };
 
+const struct finding_type failed_assertion_type = {
+    .name = "failed-assertion",
+    .kind = FINDING_EXPECTATION,
+    .title = "an assertion in the program did not hold",
+    .why = "The program said so itself, on the debug port.",
+    .fix = "Mend the program. Other findings of the same run often give the cause.",
+};
+
+const struct finding_type failed_exit_type = {
+    .name = "failed-exit",
+    .kind = FINDING_EXPECTATION,
+    .title = "the program exited with a status other than 0",
+    .why = "The program said on the debug port that it had failed.",
+    .fix = "Mend the program, or expect that status with \"exit\" in the scenario.",
+};
+
 const struct finding_type *catalog_type(size_t index)
 {
-    static const struct finding_type *const own[] = {&failed_expectation_type, &failed_wait_type};
+    static const struct finding_type *const own[] = {&failed_expectation_type, &failed_wait_type,
+                                                     &failed_assertion_type, &failed_exit_type};
     return index < COUNT_OF(own) ? own[index] : checker_type(index - COUNT_OF(own));
 }
 

@@ -6,6 +6,7 @@
 #include "cosim/report/finding.h"
 
 extern const struct finding_type failed_expectation_type, failed_wait_type;
+extern const struct finding_type failed_assertion_type, failed_exit_type;
 
 /* NULL past the last. */
 const struct finding_type *catalog_type(size_t index);

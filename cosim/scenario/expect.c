@@ -9,8 +9,9 @@
 
 #define TIME_KEYS "at_frame", "always", "by_frame", "from_frame"
 #define PATTERN_KEYS "cpu", "symbol", "address", "severity"
-#define SUBJECT_KEYS \
-    PROBE_KEYS, "pixel", "picture", "picture_hash", "finding", "no_finding", "value"
+#define SUBJECT_KEYS                                                                          \
+    PROBE_KEYS, "pixel", "picture", "picture_hash", "finding", "no_finding", "value", "exit", \
+        "prints"
 
 enum { HASH_DIGITS = 16 };
 
@@ -118,6 +119,21 @@ static bool read_hash(struct loader *loader, const cJSON *node, struct expectati
     return true;
 }
 
+static bool read_debug_port(struct loader *loader, const cJSON *object, const cJSON *node,
+                            struct expectation *expectation)
+{
+    const char *const keys[] = {node->string, "name", NULL};
+    const struct json *json = loader->json;
+    if (!json_object(json, object, keys))
+        return false;
+    if (!loader->scenario->wiring.has_debug_port)
+        return json_fail(json, node, "the debug port is off; was the ROM built with COSIM_DEBUG?");
+    expectation->kind = strcmp(node->string, "exit") == 0 ? EXPECT_EXIT : EXPECT_PRINTS;
+    return expectation->kind == EXPECT_EXIT
+               ? json_count(json, node, 0, UINT16_MAX, &expectation->exit_status)
+               : json_string(json, node, &expectation->printed);
+}
+
 static bool read_expectation(struct loader *loader, const cJSON *object,
                              struct expectation *expectation)
 {
@@ -131,14 +147,16 @@ static bool read_expectation(struct loader *loader, const cJSON *object,
         return false;
     const char *subject = subjects[index];
     const cJSON *node = json_get(object, subject);
+    expectation->first_frame = expectation->last_frame = FRAME_END;
     expectation->file = json_file(json, object);
     expectation->line = json_line(json, object);
 
     if (strcmp(subject, "value") == 0) {
         expectation->kind = EXPECT_VALUE;
-        expectation->first_frame = expectation->last_frame = FRAME_END;
         return loader_value_bounds(loader, object, expectation);
     }
+    if (strcmp(subject, "exit") == 0 || strcmp(subject, "prints") == 0)
+        return read_debug_port(loader, object, node, expectation);
     if (strstr(subject, "finding")) {
         const char *const keys[] = {subject, PATTERN_KEYS, "name", NULL};
         expectation->kind = strcmp(subject, "finding") == 0 ? EXPECT_FINDING : EXPECT_NO_FINDING;

@@ -84,6 +84,10 @@ bool loader_system_probe(struct loader *loader, const cJSON *object, struct prob
 /* The fault has its kind, and the time of its frame. */
 bool loader_system_fault(struct loader *loader, const cJSON *object, struct fault *fault);
 
+/* wiring.c */
+
+bool loader_wiring(struct loader *loader, const cJSON *what_if, const cJSON *debug_port);
+
 /* outputs.c */
 
 bool loader_outputs(struct loader *loader, const cJSON *list, const char *folder,

@@ -63,10 +63,10 @@ static bool read_first_file(struct loader *loader)
 
 static bool check_keys(struct loader *loader)
 {
-    static const char *const keys[] = {"rom",      "frames",   "patch",     "poke",    "region",
-                                       "pads",     "symbols",  "input",     "expect",  "outputs",
-                                       "suppress", "schedule", "checks",    "fail_on", "faults",
-                                       "values",   "system",   SOURCE_KEYS, NULL};
+    static const char *const keys[] = {
+        "rom",    "frames", "patch",   "poke",     "region",     "pads",      "symbols",
+        "input",  "expect", "outputs", "suppress", "schedule",   "checks",    "fail_on",
+        "faults", "values", "system",  "what_if",  "debug_port", SOURCE_KEYS, NULL};
     const struct json *json = loader->json;
     static const char *const model_keys[] = {"system",   "frames",   "expect",    "outputs",
                                              "suppress", "schedule", "checks",    "fail_on",
@@ -223,6 +223,7 @@ bool scenario_load(struct scenario *scenario, const char *path, const struct ove
            loader_symbols(&loader, member(&loader, "symbols"), overrides) &&
            read_pokes(&loader, member(&loader, "poke")) && read_settings(&loader, overrides) &&
            read_input(&loader, overrides) && read_pads(&loader, overrides) &&
+           loader_wiring(&loader, member(&loader, "what_if"), member(&loader, "debug_port")) &&
            loader_faults(&loader, member(&loader, "faults")) &&
            loader_values(&loader, member(&loader, "values")) &&
            loader_expectations(&loader, member(&loader, "expect")) &&
@@ -251,6 +252,7 @@ void scenario_free(struct scenario *scenario)
     free(scenario->outputs);
     free(scenario->faults);
     free(scenario->suppressions);
+    paths_free(&scenario->what_if);
     paths_free(&scenario->inputs);
     paths_free(&scenario->output_paths);
     json_free(&scenario->json);

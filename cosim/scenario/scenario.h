@@ -51,7 +51,9 @@ enum expectation_kind {
     EXPECT_PICTURE,
     EXPECT_FINDING,
     EXPECT_NO_FINDING,
-    EXPECT_VALUE
+    EXPECT_VALUE,
+    EXPECT_EXIT,
+    EXPECT_PRINTS,
 };
 
 struct expectation {
@@ -66,6 +68,8 @@ struct expectation {
     uint64_t picture_hash;
     const char *picture_path; /* or NULL, if only the hash was given */
     struct pattern pattern;
+    uint32_t exit_status;
+    const char *printed;
     const char *value_name;
     double bounds[COMPARISON_COUNT]; /* of the value, where the condition compares */
 };
@@ -125,9 +129,12 @@ struct scenario {
     struct blob rom;
     struct symbols *symbols[ACTOR_LIMIT];
     uint32_t frames;
-    bool cut_short; /* by an option, so that what is left undone is no fault of the guest's */
+    bool cut_short; /* by an option or an exit, so that what is left undone is no fault of the
+                       guest's */
     bool pal, checks;
     enum pad_kind pads[PAD_PORTS];
+    struct wiring wiring;
+    struct paths what_if; /* that wiring, in words */
     enum machine_schedule schedule;
     enum fail_on fail_on;
 

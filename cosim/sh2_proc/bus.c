@@ -1,5 +1,6 @@
 #include "cosim/sh2_proc/bus.h"
 
+#include "cosim/adapter/debug_port.h"
 #include "cosim/base/inline.h"
 #include "cosim/sh2_proc/faults.h"
 
@@ -214,6 +215,8 @@ static uint32_t write_elsewhere(struct sh2_board *board, struct mars_place place
         write_register(board, place.offset + 2, 2, (uint16_t)value);
         return cycles + register_cycles(place.offset);
     }
+    if (place.target == MARS_NOTHING)
+        debug_port_write(&board->adapter, now(board), place.offset, size, value);
     if (place.target != MARS_CARTRIDGE)
         return SYSTEM_CYCLES * words_in(size);
     reach_cartridge(board, place.offset);

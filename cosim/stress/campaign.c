@@ -88,7 +88,7 @@ bool campaign_begin(struct campaign *campaign, const struct scenario *scenario,
                     const struct campaign_options *options, struct error *err)
 {
     const struct stress_search *search = &options->search;
-    struct survey *survey = survey_new(search->delay_cycles);
+    struct survey *survey = survey_new(search->delay_cycles, scenario->wiring);
     *campaign = (struct campaign){
         .options = options,
         .plain = {.scenario = scenario},

@@ -56,6 +56,7 @@ struct walker {
 
 struct survey {
     uint32_t delay_cycles, run;
+    struct wiring wiring;
     uint64_t from;
     struct dice dice;
     struct walker walkers[CPU_COUNT];
@@ -65,10 +66,11 @@ struct survey {
     struct cell cells[CELL_COUNT];
 };
 
-struct survey *survey_new(uint32_t delay_cycles)
+struct survey *survey_new(uint32_t delay_cycles, struct wiring wiring)
 {
     struct survey *survey = alloc_zeroed(1, sizeof *survey);
     survey->delay_cycles = delay_cycles;
+    survey->wiring = wiring;
     return survey;
 }
 
@@ -162,10 +164,12 @@ static struct cell *cell_at(struct survey *survey, struct mars_place place)
     return cell;
 }
 
-static struct mars_place place_of(const struct trace_event *event)
+static struct mars_place place_of(const struct survey *survey, const struct trace_event *event)
 {
     if (event->cpu != CPU_M68K)
         return event->address < SH2_BUS_END ? mars_map_sh2(event->address) : (struct mars_place){0};
+    if (survey->wiring.sdram_window == wiring_window_at(event->address))
+        return (struct mars_place){MARS_SDRAM, event->address % MARS_SDRAM_BYTES};
     uint32_t offset = (event->address & M68K_ADDRESS_MASK) - MARS_M68K_REGISTERS;
     return (struct mars_place){offset < MARS_SYSTEM_END ? MARS_REGISTERS : MARS_NOTHING, offset};
 }
@@ -296,7 +300,7 @@ static void take_dma(struct survey *survey, const struct trace_event *event,
 
 static void take_access(struct survey *survey, const struct trace_event *event)
 {
-    struct mars_place place = place_of(event);
+    struct mars_place place = place_of(survey, event);
     if (event->flags & TRACE_DMA) {
         take_dma(survey, event, place);
     } else if (event->flags & UNAIMED_FLAGS) {
@@ -311,7 +315,7 @@ static void take_access(struct survey *survey, const struct trace_event *event)
 
 static void take_fill(struct survey *survey, const struct trace_event *event)
 {
-    struct mars_place place = place_of(event);
+    struct mars_place place = place_of(survey, event);
     if (place.target != MARS_SDRAM)
         return;
     struct line *line = &survey->lines[event->cpu - CPU_MSH2][place.offset / LINE_BYTES];

@@ -9,7 +9,7 @@
 struct survey;
 
 /* An order is thin if `delay_cycles` can change it. The caller frees the survey with free(). */
-struct survey *survey_new(uint32_t delay_cycles);
+struct survey *survey_new(uint32_t delay_cycles, struct wiring wiring);
 
 /* Forgets the last run. What comes before the time `from` is left out; with TIME_NEVER, what comes
  * before an SH-2 starts. */

@@ -100,7 +100,8 @@ struct tap_area {
 /* NULL in a run without a debugger. */
 static inline struct tap_area *tap_area(struct adapter_segment *segment)
 {
-    return segment->has_tap ? (struct tap_area *)(segment->rom + segment->rom_bytes) : NULL;
+    uint8_t *end = segment->rom + segment->rom_bytes + debug_port_bytes(segment->wiring);
+    return segment->has_tap ? (struct tap_area *)end : NULL;
 }
 
 #endif

@@ -138,12 +138,17 @@ static void mark(struct future *future, uint32_t key, uint32_t end)
     }
 }
 
+static bool reaches_sdram(const struct future *future, enum cpu cpu)
+{
+    return cpu != CPU_M68K || future->race->context->mars.cart.sdram_window;
+}
+
 static void mark_memory(struct future *future, enum cpu cpu)
 {
     uint32_t cache = KEY_CACHE_RAM + (cpu - CPU_MSH2) * SH2_CACHE_RAM_BYTES;
     mark(future, SPOT_FRAMES, SPOT_COMM);
-    future->has_grown |= cpu != CPU_M68K && !future->has_pointer_stores;
-    future->has_pointer_stores |= cpu != CPU_M68K;
+    future->has_grown |= reaches_sdram(future, cpu) && !future->has_pointer_stores;
+    future->has_pointer_stores |= reaches_sdram(future, cpu);
     if (cpu == CPU_M68K)
         mark(future, KEY_WORK_RAM, KEY_CACHE_RAM);
     else
@@ -153,7 +158,7 @@ static void mark_memory(struct future *future, enum cpu cpu)
 static void mark_everything(struct future *future, enum cpu cpu)
 {
     mark_memory(future, cpu);
-    mark(future, cpu == CPU_M68K ? SPOT_COMM : SPOT_SDRAM, SPOT_END);
+    mark(future, reaches_sdram(future, cpu) ? SPOT_SDRAM : SPOT_COMM, SPOT_END);
     mark(future, KEY_FM, KEY_COUNT);
 }
 

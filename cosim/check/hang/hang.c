@@ -95,11 +95,18 @@ static bool find_partner(struct search *search, struct suspect *suspect)
     return false;
 }
 
+/* Where the 68000 can leave a command: COMM, and SDRAM if what-if wiring leads there. */
+static bool is_mailbox(const struct search *search, uint32_t key)
+{
+    return (key >= SPOT_COMM && key < SPOT_END) ||
+           (key < SPOT_FRAMES && search->future.race->context->mars.cart.sdram_window);
+}
+
 /* A slave that is never given work is idle, and so is a master that the 68000 does not call on. */
 static bool has_work_left(const struct search *search, const struct suspect *suspect)
 {
     enum cpu cpu = suspect->wait->cpu;
-    bool is_comm = suspect->awaited->read.key >= SPOT_COMM && suspect->awaited->read.key < SPOT_END;
+    bool is_comm = is_mailbox(search, suspect->awaited->read.key);
     return suspect->wait->is_pure &&
            (cpu == CPU_M68K || (cpu == CPU_MSH2 && (!is_comm || search->waits[CPU_M68K].count)));
 }
@@ -116,7 +123,7 @@ static bool may_be_client(const struct search *search, const struct suspect *sus
     if (!suspect->request)
         return false;
     uint32_t spot = suspect->request->spot;
-    if (spot < SPOT_COMM)
+    if (!is_mailbox(search, spot))
         return true;
     uint8_t waiters = race_channel_byte(race, spot)->waiters;
     return waiters >> CPU_SSH2 & 1 || !search->waits[CPU_M68K].is_finished;

@@ -20,14 +20,19 @@ static bool read_code(void *context, enum cpu cpu, uint32_t address, unsigned si
     return check_read_code(context, cpu, address, size, value);
 }
 
+void race_share(struct race *race, uint32_t spot)
+{
+    shadow_cell(&race->shadow, spot)->users = USED_BY_ALL;
+    shadow_cell(&race->shadow, spot)->is_exchanged = true;
+}
+
 void race_init(struct race *race, struct check_context *context)
 {
     race->context = context;
     race->sites.code = (struct code_source){context, read_code, &race->walk};
     for (uint32_t spot = SPOT_COMM; spot < SPOT_END; spot += CELL_BYTES) {
         channels_open(race, spot);
-        shadow_cell(&race->shadow, spot)->users = USED_BY_ALL;
-        shadow_cell(&race->shadow, spot)->is_exchanged = true;
+        race_share(race, spot);
     }
 }
 

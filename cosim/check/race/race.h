@@ -9,6 +9,9 @@
 
 void race_init(struct race *race, struct check_context *context);
 
+/* The spot is there only to be read by others, as is all that the 68000 writes to SDRAM. */
+void race_share(struct race *race, uint32_t spot);
+
 /* SDRAM has been loaded afresh. */
 void race_forget_sdram(struct race *race);
 

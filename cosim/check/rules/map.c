@@ -1,4 +1,5 @@
 /* The memory maps, the cartridge and RV: rules 27-30 and 32-37. */
+#include "cosim/base/wiring.h"
 #include "cosim/check/rules/subjects.h"
 
 #include "cosim/base/address.h"
@@ -126,6 +127,9 @@ void map_nothing(const struct scene *scene)
 {
     const struct trace_event *event = scene->event;
     bool *astray = &scene->rules->cartridge.astray[event->cpu];
+    if (is_write(scene) && scene->context->has_debug_port &&
+        debug_port_offset(event->cpu, event->address) < DEBUG_PORT_BYTES)
+        return;
     if (event->kind == TRACE_FETCH && holds_code(scene, event->cpu, event->pc))
         *astray = false;
     if (scene->sh2)
