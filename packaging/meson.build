@@ -11,3 +11,4 @@ install_data('scenario.schema.json', install_dir: data_dir / 'cosim')
 doc_dir = data_dir / 'doc/cosim'
 install_data('../README.md', '../CHANGELOG.md', '../LICENSE', install_dir: doc_dir)
 install_subdir('../docs', install_dir: doc_dir)
+install_symlink('scenarios', pointing_to: '../../cosim/scenarios', install_dir: doc_dir)

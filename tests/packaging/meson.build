@@ -11,3 +11,6 @@ test('schema-verdicts', find_program('schema-verdicts'), args: [cosim_exe, meson
 
 test('help', find_program('help'), args: [cosim_exe, man_page, meson.project_source_root()],
   suite: 'packaging', timeout: 120)
+
+test('deb', find_program('deb'), args: [meson.project_build_root(), meson.project_source_root()],
+  suite: 'packaging', depends: [cosim_exe, processes, scenario_roms, man_page], timeout: 300)
