@@ -238,7 +238,8 @@ static const struct symbol *nearest(const struct symbols *symbols, uint32_t cano
         uint32_t offset = canonical - symbol->canonical;
         if (symbol->reach > 0)
             return offset < symbol->reach ? symbol : constant;
-        if (offset == 0 && !constant && symbol->value >= LEAST_NAMED_CONSTANT)
+        /* A constant that is an alias of 0 is one to add to addresses, as 0x20000000 is. */
+        if (offset == 0 && !constant && symbol->value >= LEAST_NAMED_CONSTANT && canonical != 0)
             constant = symbol;
     }
     return constant;

@@ -35,7 +35,8 @@ static const char *const forms[] = {
     "Symbols of the game\nAddress;Name\n06000400;draw\n\"06000480\";\"add\"\n;\n",
     "# generated\ndraw = $06000400\nadd: equ 0x06000480",
     "Name,Location,Type\r\ndraw,06000400,Function\r\nadd,06000480,Instruction Label\r\n",
-    "game.elf:\n         U printf\n06000400 T _draw\n06000480 t _add\n00000004 a COUNT\n",
+    ("game.elf:\n         U printf\n06000400 T _draw\n06000480 t _add\n40000000 a PURGE\n"
+     "00000004 a COUNT\n"),
     "0000000006000400 0000000000000080 T draw\n0000000006000480 0000000000000010 T add\n",
     ("Memory Configuration\nram 0x06000000 0x00040000\n\nLinker script and memory map\n\n"
      ".text           0x0000000006000400      0x100 load address 0x0000000002000000\n"
@@ -58,6 +59,7 @@ START_TEST(every_form_gives_the_same_symbols)
     ck_assert(!symbols_cover(symbols, "draw", 0x06000482));
     ck_assert(symbols_cover(symbols, "add+2", 0x26000482));
     ck_assert(!symbols_cover(symbols, "add+2", 0x06000484));
+    assert_place(symbols, 0, NULL, 0);
     assert_place(symbols, 4, NULL, 0);
     assert_place(symbols, 0x06030000, NULL, 0);
     symbols_free(symbols);
