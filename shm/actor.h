@@ -63,6 +63,18 @@ static inline uint64_t actor_device_time(const struct actor *actor, uint64_t tim
     return stamp_max(time, actor->free.seen_time);
 }
 
+/* When another's event reaches the model's inputs. In the free schedule it may have come late. */
+static inline uint64_t actor_heard_at(const struct actor *actor, const struct bus_event *event)
+{
+    return stamp_max(stamp_time(event->stamp), actor->free.turn_at);
+}
+
+/* Whether a run of accesses may go by what the first of them has read. */
+static inline bool actor_may_batch(const struct actor *actor)
+{
+    return !actor->in_lockstep || actor->is_free;
+}
+
 /* The model's next read and the write after it are one event. It stamps both with this time. */
 static inline void actor_lock(struct actor *actor, uint64_t time)
 {

@@ -5,6 +5,7 @@
 #include "shm/image.h"
 #include "shm/inbox.h"
 #include "shm/journal.h"
+#include "shm/slices.h"
 
 enum { BUS_EVENT_CHANNELS = BUS_NOTES };
 
@@ -67,11 +68,24 @@ struct actor_lockstep {
     uint64_t uncommitted_to;
 };
 
+/* It starts afresh at each stop. All but the places are times. */
 struct actor_free {
     struct queue relay;
-    void *folded;       /* the model's `shared` as of its last turn */
-    uint64_t seen_time; /* of the latest event that it has seen, which may be in its future */
-    bool holds_lock;
+    struct queue slices; /* since the stop, if it takes notes */
+    void *folded;        /* the model's `shared` as of its last turn */
+    struct slice slice;
+    uint64_t entered[BUS_EVENT_CHANNELS]; /* its events before these places are in the history */
+    uint64_t turn_at;                     /* of its last turn */
+    uint64_t seen_time;   /* of the latest event that it has seen, which may be in its future */
+    uint64_t unread_from; /* it has read nothing from here on */
+    uint64_t promised;    /* the model has been told that nothing changes before this */
+    uint64_t woken_at;    /* it has parked, and takes its next turn then; or 0 */
+    uint64_t given_at;    /* of a replay's next timed turn */
+    uint32_t given_next;  /* the place in the list after that */
+    uint64_t fences_since;
+    uint32_t fences;
+    bool is_given, holds_lock;
+    bool keeps_bus; /* it holds the lock until its next timed turn, and so needs no fences */
 };
 
 /* What the model has read since it began to look for a loop. */

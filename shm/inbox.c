@@ -193,8 +193,8 @@ uint64_t inbox_horizon(const struct inbox *inbox, const struct bus *bus)
     return horizon;
 }
 
-static bool store_matches(const struct bus_filter *filter, unsigned memory,
-                          const struct bus_event *event)
+bool inbox_store_matches(const struct bus_filter *filter, unsigned memory,
+                         const struct bus_event *event)
 {
     uint32_t offset = bus_store_offset(event);
     uint32_t first = memory << BUS_OFFSET_BITS | offset / BUS_LINE_BYTES;
@@ -224,7 +224,7 @@ static uint64_t first_store(const struct inbox *inbox, unsigned actor, unsigned 
         return stamp_min(from, to); /* for all this process knows, at once */
     const struct bus_event *event = (const struct bus_event *)queue_find(queue, from);
     for (; (const uint8_t *)event < queue->next && event->stamp < to; event++)
-        if (store_matches(filter, memory, event))
+        if (inbox_store_matches(filter, memory, event))
             return event->stamp;
     return to;
 }

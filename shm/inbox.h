@@ -55,6 +55,10 @@ uint64_t inbox_horizon(const struct inbox *inbox, const struct bus *bus);
 uint64_t inbox_first_change(const struct inbox *inbox, unsigned actor, uint32_t parts,
                             uint64_t from, uint64_t to);
 
+/* Whether a store to this memory changes what the filter names. */
+bool inbox_store_matches(const struct bus_filter *filter, unsigned memory,
+                         const struct bus_event *event);
+
 /* The stamp of the first event in [from, to), by one of this set of actors, that changes what the
  * filter names; or `to`. */
 uint64_t inbox_first_match(const struct inbox *inbox, uint32_t actors,

@@ -79,8 +79,10 @@ void lockstep_read_memory(struct actor *actor, uint64_t stamp, unsigned memory)
 {
     if (!actor->is_free)
         lockstep_await(actor, stamp);
-    else if (actor->bus.segment->plan.ordered_memories >> memory & 1)
-        free_fence(actor, stamp);
+    else
+        free_read(actor, stamp,
+                  actor->bus.segment->plan.ordered_memories >> memory & 1 ? FREE_ORDERED_READ
+                                                                          : FREE_PLAIN_READ);
 }
 
 void lockstep_read_parts(struct actor *actor, uint64_t stamp, uint32_t parts)
@@ -89,7 +91,9 @@ void lockstep_read_parts(struct actor *actor, uint64_t stamp, uint32_t parts)
     if (!actor->is_free)
         lockstep_await(actor, stamp);
     else if (actor->bus.segment->plan.ordered_parts & parts)
-        free_fence(actor, stamp);
+        free_read(actor, stamp, FREE_ORDERED_READ);
+    else
+        free_read(actor, stamp, parts ? FREE_PLAIN_READ : FREE_NO_READ);
     if (replica_is_behind(actor, BUS_CONTROL, stamp))
         replica_catch_up(actor, BUS_CONTROL, stamp + 1);
     if (!(parts & lockstep->uncommitted_parts))

@@ -45,11 +45,16 @@ uint64_t actor_park(struct actor *actor, uint64_t time, uint32_t parts, uint64_t
 {
     struct actor_loop *loop = &actor->loop;
     limit = stamp_min(limit, loop->steady_until);
-    if (limit <= time || actor->is_free || loop->since < actor->dropped_before)
+    if (limit <= time || loop->since < actor->dropped_before)
         return 0;
 
     struct bus_filter filter = loop->filter;
     filter.parts |= parts;
+    if (actor->is_free) {
+        limit = free_park(actor, &filter, limit);
+        actor->counters->parked_time += limit - stamp_min(limit, time);
+        return limit > time ? limit : 0;
+    }
     uint64_t now = actor_stamp(actor, time);
     uint64_t end = actor_stamp(actor, limit);
     uint64_t change = actor->in_lockstep ? lockstep_park(actor, now, &filter, loop->since, end)
@@ -67,8 +72,10 @@ uint64_t actor_park(struct actor *actor, uint64_t time, uint32_t parts, uint64_t
 
 uint64_t actor_next_change(struct actor *actor, uint32_t parts, uint64_t limit)
 {
+    if (actor->is_free)
+        return stamp_min(limit, free_next_turn(actor));
     uint64_t end = bus_stamp(limit, 0);
-    if (actor->in_lockstep && !actor->is_free)
+    if (actor->in_lockstep)
         end = lockstep_horizon(actor, end);
     for (unsigned from = 0; from < actor->inbox.actor_count; from++) {
         uint64_t due = queue_due(&actor->inbox.queues[BUS_CONTROL][from]);

@@ -50,7 +50,7 @@ static void lay_out(struct bus_segment *segment)
     }
     if (plan->schedule == BUS_FREE) {
         plan_log(segment, BUS_RELAY_LOG, BUS_DAEMON, (1u << plan->actor_count) - 1, true);
-        segment->turn_list_offset = claim(segment, sizeof(struct turn_list));
+        segment->turn_board_offset = claim(segment, sizeof(struct turn_board));
     }
     if (plan->wants_history)
         plan_log(segment, BUS_HISTORY_LOG, BUS_DAEMON, 1u << BUS_OBSERVER, false);

@@ -22,8 +22,8 @@ struct bus_plan {
     uint64_t system_bytes;
 
     /* Of the free schedule. */
-    uint32_t turn_time;     /* an actor takes a turn at least this often */
-    uint32_t skew;          /* but gets none while it is more than this ahead of another */
+    uint32_t turn_time; /* an actor that talks takes a turn this often */
+    uint32_t skew;      /* and any other this often; none gets one while further ahead of another */
     uint32_t ordered_parts; /* reads of these parts and memories follow the reader's own writes */
     uint32_t ordered_memories; /* into the history */
 };
@@ -64,19 +64,12 @@ struct bus_counters {
     uint64_t reruns, rerun_time, parked_time;
 };
 
-/* Each by its actor, which sets the ticket last and changes nothing until it has had its turn. */
-struct turn_request {
-    struct shared_count ticket;
-    uint64_t time;
-    uint32_t flags;
-};
-
 struct bus_segment {
     uint64_t layout; /* tells one build's segment from another's */
     uint64_t bytes;
     struct bus_plan plan;
     int64_t observer_pid;
-    uint64_t memory_offsets[BUS_MEMORIES], system_offset, turn_list_offset;
+    uint64_t memory_offsets[BUS_MEMORIES], system_offset, turn_board_offset;
 
     struct shared_count stop;           /* by the observer: the actors halt at this stamp */
     struct shared_count committed;      /* by the daemon: everything before this stamp is final */
@@ -84,8 +77,6 @@ struct bus_segment {
     alignas(HOST_LINE_BYTES) _Atomic uint32_t sleepers; /* a set of parties; see wait.h */
     struct shared_count era, rewound_to;       /* by the observer; the era is odd in a rewind */
     struct shared_count aside_in[BUS_PARTIES]; /* each by its party: the last era that it sat out */
-    struct shared_count tickets;               /* by any actor */
-    struct turn_request turn_requests[BUS_MAX_ACTORS];
     struct status_slot statuses[BUS_MAX_ACTORS];
     struct bus_counters counters[BUS_MAX_ACTORS];
     struct log_header logs[BUS_LOGS];

@@ -50,8 +50,17 @@ void adapter_open_window(struct adapter *adapter, uint64_t time)
     uint64_t limit = time + LONGEST_WINDOW_CYCLES;
     if (time < mars->vdp.flip_at)
         limit = time_min(limit, mars->vdp.flip_at);
-    /* In lockstep, each access waits. */
-    adapter->window.until = actor->in_lockstep ? 0 : actor_next_change(actor, WINDOW_PARTS, limit);
+    /* In a free run, whatever is heard from a CPU that is ahead may bring a flip forward. */
+    bool is_steady = actor_may_batch(actor) && !(actor->is_free && time < mars->vdp.flip_at);
+    adapter->window.until = is_steady ? actor_next_change(actor, WINDOW_PARTS, limit) : 0;
+}
+
+void adapter_apply(struct adapter *adapter, const struct bus_event *events, size_t count,
+                   uint32_t parts)
+{
+    adapter_shared_apply(&adapter->state->shared, events, count);
+    if (adapter->actor.is_free && parts & WINDOW_PARTS)
+        close_window(adapter);
 }
 
 static uint32_t palette_stall(struct adapter *adapter, uint64_t time)

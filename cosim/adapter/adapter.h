@@ -47,6 +47,10 @@ void adapter_init(struct adapter *adapter, const struct bus *bus, struct adapter
 /* Call between instructions. Begins the next frame if `time` is in it, and returns whether. */
 bool adapter_begin_frame(struct adapter *adapter, uint64_t time, uint32_t pc, uint32_t sp);
 
+/* For the `apply` of the actor's model. */
+void adapter_apply(struct adapter *adapter, const struct bus_event *events, size_t count,
+                   uint32_t parts);
+
 static inline void adapter_post(struct adapter *adapter, uint64_t time, uint32_t parts,
                                 enum event_kind kind, uint32_t rest)
 {

@@ -1,4 +1,5 @@
 /* cosim stress FILE */
+#include "cosim/base/bytes.h"
 #include "cosim/base/text.h"
 #include "cosim/cli/command.h"
 #include "cosim/cli/plan.h"
@@ -40,7 +41,9 @@ static bool read_seed(const char *text, uint64_t *seed, struct error *err)
 
 static bool read_kinds(const char *list, uint32_t *kinds, struct error *err)
 {
-    const char *names[FAULT_KIND_COUNT + 3] = {[FAULT_KIND_COUNT] = "timing", "hardware"};
+    static const uint32_t groups[] = {STRESS_TIMING_KINDS, STRESS_HARDWARE_KINDS, 0};
+    const char *names[FAULT_KIND_COUNT + COUNT_OF(groups) + 1] = {
+        [FAULT_KIND_COUNT] = "timing", "hardware", "none"};
     memcpy(names, fault_kind_names, FAULT_KIND_COUNT * sizeof *names);
     char *copy = text_format("%s", list);
     struct error cause;
@@ -48,7 +51,7 @@ static bool read_kinds(const char *list, uint32_t *kinds, struct error *err)
     for (char *rest = copy; rest && index >= 0;) {
         index = word_choose(strsep(&rest, ","), "kind", names, &cause);
         if (index >= FAULT_KIND_COUNT)
-            *kinds |= index == FAULT_KIND_COUNT ? STRESS_TIMING_KINDS : STRESS_HARDWARE_KINDS;
+            *kinds |= groups[index - FAULT_KIND_COUNT];
         else if (index >= 0)
             *kinds |= 1U << index;
     }
@@ -95,6 +98,8 @@ static bool fit_to_model(const struct scenario *scenario, const struct stress_op
     search->delay_cycles = or_default(given->delay_cycles, MODEL_MAX_DELAY_NS);
     search->load_percent = or_default(given->load_percent, STRESS_MAX_LOAD_PERCENT);
     search->from_frame = or_default(given->from_frame, 1);
+    if (!search->kinds)
+        return true;
     search->kinds &= points_kinds(scenario->system);
     return search->kinds || error_set(err, "--faults: no point of %s takes any of these kinds",
                                       scenario->system->info.name);

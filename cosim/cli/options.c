@@ -101,7 +101,7 @@ static const struct option table[] = {
      AT(stress.jobs), .least = 1, .most = STRESS_MAX_JOBS},
     {OPTIONS_STRESS, COUNT, "--from", "FRAME", "start each run from a snapshot of this frame (default: after boot)",
      AT(stress.from_frame), .least = 1, .most = SCENARIO_MAX_FRAMES},
-    {OPTIONS_STRESS, TEXT, "--faults", "LIST", "timing (default), hardware, or kinds such as stall,comm-drop",
+    {OPTIONS_STRESS, TEXT, "--faults", "LIST", "timing (default), hardware, none, or kinds such as stall,comm-drop",
      AT(stress.kinds)},
     {OPTIONS_STRESS, COUNT, "--max-delay", "CYCLES", "the most that one fault adds (default 4096)",
      AT(stress.delay_cycles), .least = 1, .most = STRESS_MAX_DELAY_CYCLES},

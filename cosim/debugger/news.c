@@ -39,7 +39,7 @@ static bool is_known(const struct news *news, const struct finding *finding)
 static void add(struct news *news, const struct scenario *scenario, const struct finding *finding)
 {
     struct report *report = &news->report;
-    if (!report_can_find(report, finding->type->kind) || is_known(news, finding))
+    if (!report_can_find(report, finding->type) || is_known(news, finding))
         return;
     report_add(report, finding);
     report_assign_ids(report);

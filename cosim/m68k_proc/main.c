@@ -62,8 +62,7 @@ static void run(void *context, uint64_t until, uint64_t skip_limit)
 static void apply(void *context, const struct bus_event *events, size_t count, uint32_t parts)
 {
     struct m68k_board *board = context;
-    (void)parts;
-    adapter_shared_apply(&board->state->adapter.shared, events, count);
+    adapter_apply(&board->adapter, events, count, parts);
 }
 
 static void restored(void *context)

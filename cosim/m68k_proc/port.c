@@ -131,6 +131,7 @@ struct md_port m68k_board_port(struct m68k_board *board)
         .line = m68k_board_draw_line,
         .gate = {board, begin_loop, narrow_loop, loop_steady_until},
         .storage_address = MARS_M68K_REGISTERS + MARS_COMM,
-        .storage_bytes = sizeof board->state->adapter.shared.mars.comm,
+        /* In a free run a write that is left out would change the turns. */
+        .storage_bytes = board->adapter.actor.is_free ? 0 : MARS_COMM_BYTES,
     };
 }

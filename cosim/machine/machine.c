@@ -11,8 +11,8 @@
 enum {
     DEFAULT_LOG_BYTES = 1 << 20,
     MAX_LOG_BYTES = 1 << 26,
-    FREE_TURN_CYCLES = 512,
-    FREE_SKEW_CYCLES = 1024,
+    FREE_TURN_CYCLES = 256,
+    FREE_SKEW_CYCLES = 2048,
     CHECK_MS = 100,
     NS_PER_MS = 1000000,
 };
@@ -79,7 +79,7 @@ static void set_up_console(struct machine *machine, const struct machine_config 
     console->pal = config->pal;
     console->wiring = config->wiring;
     console->interpret = config->tuning.interpret;
-    console->run_loops = config->tuning.run_loops || config->schedule == MACHINE_FREE;
+    console->run_loops = config->tuning.run_loops;
     memcpy(console->pads, config->pads, sizeof console->pads);
     console->rom_bytes = (uint32_t)padded_rom_bytes(config);
     memcpy(console->rom, config->rom, config->rom_bytes);

@@ -84,8 +84,8 @@ void machine_press_reset(struct machine *machine);
  * gives from power-on. Each strike is traced as TRACE_FAULT. */
 void machine_set_faults(struct machine *machine, const struct fault *faults, size_t count);
 
-/* The order in which the CPUs of a free run reached busd: a digit for each turn, and a space after
- * each frame. It stops growing once it is longer than MACHINE_TURNS_BYTES. */
+/* The order in which the CPUs of a free run reached busd: as text (turns.c). It stops growing
+ * once it is longer than MACHINE_TURNS_BYTES. */
 const char *machine_turns(const struct machine *machine);
 
 /* All of the console at a stop, with its pads and faults. Before the first frame, see inspect.h. */

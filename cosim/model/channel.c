@@ -119,8 +119,12 @@ uint64_t channels_await(struct model *model, uint64_t limit)
         if (letter)
             limit = time_min(limit, letter->arrival);
     }
-    if (!model->incoming || actor->is_free)
+    if (!model->incoming)
         return limit;
+    if (actor->is_free) {
+        uint64_t until = park(model, limit);
+        return time_max(until, actor_next_change(actor, model->incoming, limit));
+    }
     if (actor->in_lockstep)
         return park(model, limit);
     limit = time_min(limit, actor_next_change(actor, model->incoming, limit) + model->lookahead_ns);

@@ -247,7 +247,7 @@ static void print_tally(FILE *stream, const struct report *report)
           : report->schedule == MACHINE_FREE && report->system
               ? " (a free run judges no deadlines and no deadlocks)\n"
           : report->schedule == MACHINE_FREE
-              ? " (a free run looks for no stale reads, races, hangs or broken rules)\n"
+              ? " (a free run leaves out the rules that go by time)\n"
               : "\n",
           stream);
 

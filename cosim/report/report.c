@@ -1,5 +1,6 @@
 #include "cosim/report/report.h"
 
+#include "cosim/base/bytes.h"
 #include "cosim/base/text.h"
 #include "shm/alloc.h"
 
@@ -80,6 +81,15 @@ void report_copy(struct report *to, const struct report *from)
         report_add_line(to, from->lines[i].cpu, from->lines[i].time, from->lines[i].text);
     for (size_t i = 0; i < from->strike_count; i++)
         report_add_strike(to, from->strikes[i]);
+}
+
+bool report_can_find(const struct report *report, const struct finding_type *type)
+{
+    static const unsigned timed_rules[] = {14, 16, 17, 18, 19, 24, 26, 29, 33, 63, 64};
+    for (size_t i = 0; report->schedule == MACHINE_FREE && i < COUNT_OF(timed_rules); i++)
+        if (type->rule == timed_rules[i])
+            return false;
+    return true;
 }
 
 bool report_entry_fails(const struct report *report, const struct report_entry *entry)

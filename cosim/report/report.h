@@ -112,14 +112,8 @@ static inline uint32_t report_waypoint_frames(uint32_t frames)
     return (frames + REPORT_WAYPOINTS - 1) / REPORT_WAYPOINTS;
 }
 
-/* In a free run the CPUs' clocks do not give the order of their accesses, which some checks need.
- */
-static inline bool report_can_find(const struct report *report, enum finding_kind kind)
-{
-    return report->schedule != MACHINE_FREE ||
-           (kind != FINDING_STALE_CACHE && kind != FINDING_RACE && kind != FINDING_HANG &&
-            kind != FINDING_HARDWARE_RULE);
-}
+/* A free run has the order of its accesses, but not their times, which some rules go by. */
+bool report_can_find(const struct report *report, const struct finding_type *type);
 
 bool report_entry_fails(const struct report *report, const struct report_entry *entry);
 bool report_passed(const struct report *report);

@@ -211,8 +211,9 @@ static void describe_pattern(const struct pattern *pattern, char *message)
         say(message, " at that address");
 }
 
-/* A suppressed finding counts as given, but does not offend against "no_finding". */
-static void judge_findings(const struct moment *now, const struct expectation *expectation)
+/* A suppressed finding counts as given, but does not offend against "no_finding". Returns false
+ * if one is wanted that the order of a free run did not bring. */
+static bool judge_findings(const struct moment *now, const struct expectation *expectation)
 {
     struct report *report = now->report;
     bool wanted = expectation->kind == EXPECT_FINDING;
@@ -227,8 +228,10 @@ static void judge_findings(const struct moment *now, const struct expectation *e
     }
     if (wanted == (first != NULL)) {
         report->expectations_held++;
-        return;
+        return true;
     }
+    if (wanted && report->schedule == MACHINE_FREE)
+        return false;
     struct finding finding = begin_failure(now, expectation);
     if (first) {
         say(finding.message, "the run gave the %s %s, which the scenario rules out",
@@ -238,6 +241,7 @@ static void judge_findings(const struct moment *now, const struct expectation *e
         describe_pattern(&expectation->pattern, finding.message);
     }
     add_failure(now, expectation, &finding);
+    return true;
 }
 
 void judge_finish(struct judge *judge, const struct moment *now)
@@ -249,11 +253,8 @@ void judge_finish(struct judge *judge, const struct moment *now)
     /* What is expected comes first, since "other" findings are those that are left. */
     for (enum expectation_kind kind = EXPECT_FINDING; kind <= EXPECT_NO_FINDING; kind++) {
         for (size_t i = 0; i < scenario->expectation_count; i++) {
-            if (scenario->expectations[i].kind == kind && scenario->checks &&
-                scenario->schedule != MACHINE_FREE) {
-                judge_findings(now, &scenario->expectations[i]);
-                judge->settled[i] = true;
-            }
+            if (scenario->expectations[i].kind == kind && scenario->checks)
+                judge->settled[i] = judge_findings(now, &scenario->expectations[i]);
         }
     }
     for (size_t i = 0; i < scenario->expectation_count; i++)

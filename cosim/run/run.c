@@ -170,7 +170,7 @@ static void gather_checks(struct run *run)
 
     const struct findings *findings = checker_findings(run->checker);
     for (size_t i = 0; i < findings->count; i++)
-        if (report_can_find(report, findings->items[i].type->kind))
+        if (report_can_find(report, findings->items[i].type))
             report_add(report, &findings->items[i]);
     report->dropped += findings->dropped;
     if (report->schedule == MACHINE_FREE)

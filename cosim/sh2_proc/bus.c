@@ -258,7 +258,7 @@ static uint32_t write_bus(void *context, uint32_t address, unsigned size, uint32
     struct sh2_board *board = context;
     struct actor *actor = &board->adapter.actor;
     enum mars_target target = mars_decode_sh2(address).target;
-    if (board->locked_at | actor->in_lockstep)
+    if (board->locked_at || !actor_may_batch(actor))
         return write_in_general(board, address, size, value);
     if (target == MARS_SDRAM && actor_has_room(actor, BUS_MEMORY + ADAPTER_SDRAM))
         return write_at(board, now(board), address, size, value);
@@ -477,6 +477,6 @@ struct sh2_bus sh2_board_bus(struct sh2_board *board)
         .gate = {board, begin_loop, narrow_loop, loop_steady_until},
         .busy_word = MARS_SH2_REGISTERS + MARS_FRAME_CONTROL,
         .postings = {sdram_posting(board), frame_posting(board, false), frame_posting(board, true)},
-        .posting_count = board->adapter.actor.in_lockstep ? 0 : SH2_POSTINGS,
+        .posting_count = actor_may_batch(&board->adapter.actor) ? SH2_POSTINGS : 0,
     };
 }

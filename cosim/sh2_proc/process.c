@@ -72,13 +72,14 @@ static void apply(void *context, const struct bus_event *events, size_t count, u
 {
     struct sh2_board *board = context;
     struct sh2_side *side = &board->state->side;
-    adapter_shared_apply(&board->state->adapter.shared, events, count);
+    adapter_apply(&board->adapter, events, count, parts);
     if (!(parts & side->inputs) || stamp_actor(events->stamp) == board->adapter.cpu)
         return;
     for (const struct bus_event *event = events; event < events + count; event++) {
         if (event->tag & side->inputs &&
             (event->stamp > side->sampled_stamp || board->adapter.actor.is_free)) {
-            side->sample_at = time_min(side->sample_at, sh2_next_sample(stamp_time(event->stamp)));
+            side->sample_at = time_min(
+                side->sample_at, sh2_next_sample(actor_heard_at(&board->adapter.actor, event)));
             sh2_stop(board->cpu, side->sample_at);
             break;
         }
@@ -101,7 +102,10 @@ static void rewound(void *context, uint64_t time)
 {
     struct sh2_board *board = context;
     board->has_counted = false;
-    watch_rewind(&board->watch, time);
+    if (board->adapter.actor.is_free)
+        watch_revert(&board->watch, time);
+    else
+        watch_rewind(&board->watch, time);
 }
 
 static void resume(void *context)
@@ -125,7 +129,7 @@ _Noreturn void sh2_process_main(enum cpu cpu)
     struct adapter_segment *segment = bus_system(&bus);
     const struct bus_plan *plan = &bus.segment->plan;
     board.state = &segment->sh2[cpu - CPU_MSH2];
-    board.watch.is_selective = plan->note_bytes && plan->schedule == BUS_EXACT;
+    board.watch.is_selective = plan->note_bytes && plan->schedule != BUS_LOCKSTEP;
     adapter_init(&board.adapter, &bus, &board.state->adapter,
                  &(struct actor_model){
                      .context = &board,

@@ -2,6 +2,7 @@
 
 #include "cosim/adapter/events.h"
 #include "cosim/base/bytes.h"
+#include "shm/alloc.h"
 
 static bool line_is_watched(const struct watch *watch, const struct watched_line *line)
 {
@@ -65,6 +66,28 @@ void watch_rewind(struct watch *watch, uint64_t time)
         if (line->since > time)
             line->since = time;
     }
+}
+
+struct watch_copy {
+    uint64_t time;
+    uint8_t areas;
+    struct watched_line lines[MARS_SDRAM_BYTES / SH2_LINE_BYTES];
+};
+
+void watch_revert(struct watch *watch, uint64_t time)
+{
+    if (!watch->copy)
+        watch->copy = alloc_zeroed(1, sizeof *watch->copy);
+    struct watch_copy *copy = watch->copy;
+    if (copy->time == time) {
+        watch->areas = copy->areas;
+        memcpy(watch->lines, copy->lines, sizeof copy->lines);
+        return;
+    }
+    watch_rewind(watch, time);
+    copy->time = time;
+    copy->areas = watch->areas;
+    memcpy(copy->lines, watch->lines, sizeof copy->lines);
 }
 
 static bool watch_area(struct watch *watch, unsigned area)

@@ -27,6 +27,7 @@ struct watch {
     uint64_t common_until; /* the earliest rewind, before which all runs are one; or 0 */
     struct watched_line lines[MARS_SDRAM_BYTES / SH2_LINE_BYTES];
     struct journal journal;
+    struct watch_copy *copy; /* see watch_revert() */
 };
 
 bool watch_covers(const struct watch *watch, struct mars_place place);
@@ -41,6 +42,10 @@ void watch_note_rom_store(struct watch *watch, uint32_t address);
 
 /* The machine has gone back to a snapshot of this time. */
 void watch_rewind(struct watch *watch, uint64_t time);
+
+/* Likewise, but each time to the very same lines. In a free run a hit may come after a write that
+ * the CPU has yet to hear of, so to watch more would change the findings. */
+void watch_revert(struct watch *watch, uint64_t time);
 
 /* Takes in others' events. Returns the stamp of the first that needs a rerun with more watched, if
  * it is in the past; or STAMP_NEVER. */

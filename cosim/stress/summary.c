@@ -125,7 +125,8 @@ cJSON *summary_document(const struct campaign *campaign, const struct failures *
     return document;
 }
 
-static void print_failure(FILE *stream, const struct failure *failure)
+static void print_failure(FILE *stream, const struct scenario *scenario,
+                          const struct failure *failure)
 {
     const struct report *report = &failure->report;
     text_print(stream, "%s: %s: %s\n", report->name, failure_fails(failure) ? "error" : "warning",
@@ -137,8 +138,9 @@ static void print_failure(FILE *stream, const struct failure *failure)
     text_print(stream, "  repeat: cosim replay %s\n\n", failure->recording);
     for (size_t i = 0; i < report->entry_count; i++) {
         const struct report_entry *entry = &report->entries[i];
+        bool is_telling = failure->run == 0 || !symptom_is_on_findings(scenario, entry);
         if ((failure->run > 0 && i == failure->symptom.entry) ||
-            (failure_fails(failure) && report_entry_fails(report, entry))) {
+            (failure_fails(failure) && report_entry_fails(report, entry) && is_telling)) {
             print_entry(stream, report, entry);
             fputc('\n', stream);
         }
@@ -150,6 +152,12 @@ static void print_coverage(FILE *stream, const struct campaign *campaign)
     const struct ledger *ledger = campaign->ledger;
     const struct stress_search *search = campaign->range.search;
     bool has_points = campaign->range.system != NULL;
+    if (!search->kinds) {
+        fprintf(stream,
+                "Covered frames %u to %u with no faults; %u runs ended otherwise than run 0.\n",
+                campaign->bench.from_frame, campaign->plain.scenario->frames, ledger->changed_runs);
+        return;
+    }
     if (has_points)
         fprintf(stream, "Covered frames %u to %u:\n", campaign->bench.from_frame,
                 campaign->plain.scenario->frames);
@@ -179,7 +187,7 @@ void summary_print(FILE *stream, const struct campaign *campaign, const struct f
 {
     const struct ledger *ledger = campaign->ledger;
     for (size_t i = 0; i < failures->count; i++)
-        print_failure(stream, &failures->items[i]);
+        print_failure(stream, campaign->plain.scenario, &failures->items[i]);
     if (ledger->unlisted_runs)
         fprintf(stream, "%u more runs gave failures or warnings that are past the limit.\n",
                 ledger->unlisted_runs);

@@ -88,13 +88,17 @@ static bool is_deadline(const struct reference *plain, const struct report *repo
             expectation->condition.subject.kind == PROBE_PIXEL);
 }
 
-/* An expectation on findings is left out: a finding that it rules out stands for itself, and one
- * that it wants need not come under every timing. */
+bool symptom_is_on_findings(const struct scenario *scenario, const struct report_entry *entry)
+{
+    return entry->expectation &&
+           expectation_is_on_findings(&scenario->expectations[entry->expectation - 1]);
+}
+
 static enum symptom_grade grade_of(const struct reference *plain, const struct report *report,
                                    const struct report_entry *entry, bool has_hardware_fault)
 {
     if (entry->standing != STANDING_ACTIVE || entry->confirmed ||
-        (entry->expectation && expectation_is_on_findings(expectation_of(plain, entry))))
+        symptom_is_on_findings(plain->scenario, entry))
         return SYMPTOM_NONE;
     bool fails = report_entry_fails(report, entry) || is_ruled_out(plain->scenario, report, entry);
     if (is_known(plain, entry, report_entry_fails(report, entry)))

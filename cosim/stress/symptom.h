@@ -27,4 +27,8 @@ struct symptom symptom_find(const struct reference *plain, const struct report *
 /* Whether the event is one that makes a picture depend on the beam. */
 bool symptom_races_beam(const struct trace_event *event);
 
+/* A failed expectation on findings is no symptom: a finding that it rules out stands for itself,
+ * and one that it wants need not come under every timing. */
+bool symptom_is_on_findings(const struct scenario *scenario, const struct report_entry *entry);
+
 #endif

@@ -24,9 +24,7 @@ bool run_turns_write(const char *stem, uint32_t run, const char *turns, struct e
 bool run_turns_read(const char *stem, uint32_t run, struct blob *turns, struct error *err)
 {
     char *path = path_of(stem, run);
-    bool ok = file_read(path, "list of turns", MACHINE_TURNS_BYTES / MIB, turns, err) &&
-              (strspn((char *)turns->data, "0123 ") == turns->bytes ||
-               error_set(err, "%s: this file is damaged", path));
+    bool ok = file_read(path, "list of turns", MACHINE_TURNS_BYTES / MIB, turns, err);
     free(path);
     return ok;
 }

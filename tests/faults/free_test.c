@@ -1,5 +1,6 @@
 /* The free schedule. COSIM_RECORDINGS sets how many runs are recorded and replayed. */
 #include "cosim/base/bytes.h"
+#include "cosim/base/text.h"
 #include "tests/faults/victim.h"
 
 #include <stdlib.h>
@@ -71,6 +72,44 @@ START_TEST(a_flip_that_has_been_seen_stays_done)
 }
 END_TEST
 
+static const struct {
+    const char *hazard, *kind;
+} FOUND[] = {
+    {"01-cached-spin", "hang"},         {"02-ring-payload", "stale-cache"},
+    {"12-skipped-join", "race"},        {"16-odd-address", "exception"},
+    {"17-without-fm", "hardware-rule"}, {"23-store-to-rom", "bad-access"},
+    {"24-handler-waits", "hang"},
+};
+
+static struct outcome *run_hazard(const char *hazard, const char *twin)
+{
+    char *path = text_format(SOURCE_DIR "/scenarios/hazards/%s%s.json", hazard, twin);
+    struct outcome *run = cosim("run", path, "--json", "--schedule", "free", "--record", "a.rec");
+    free(path);
+    return run;
+}
+
+START_TEST(a_hazard_is_found_and_its_twin_is_clean)
+{
+    struct outcome *run = run_hazard(FOUND[_i].hazard, "");
+    const cJSON *findings = cJSON_GetObjectItem(run->json, "findings"), *finding;
+    bool is_found = false;
+    cJSON_ArrayForEach(finding, findings) is_found |=
+        strcmp(cJSON_GetObjectItem(finding, "kind")->valuestring, FOUND[_i].kind) == 0;
+    ck_assert(is_found);
+    struct outcome *replay = cosim("replay", "a.rec", "--json", "--interpret");
+    ck_assert(cJSON_Compare(findings, cJSON_GetObjectItem(replay->json, "findings"), true));
+
+    struct outcome *twin = run_hazard(FOUND[_i].hazard, "-fixed");
+    ck_assert_status(twin, 0);
+    cJSON_ArrayForEach(finding, cJSON_GetObjectItem(twin->json, "findings"))
+        ck_assert_str_eq(cJSON_GetObjectItem(finding, "severity")->valuestring, "note");
+    outcome_free(run);
+    outcome_free(replay);
+    outcome_free(twin);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     const char *recordings = getenv("COSIM_RECORDINGS");
@@ -80,5 +119,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(scratch_case(suite, "replays"), a_free_run_replays_exactly, 0,
                         recordings ? (int)strtol(recordings, NULL, 10) : RECORDINGS);
     tcase_add_loop_test(scratch_case(suite, "flips"), a_flip_that_has_been_seen_stays_done, 0, 3);
+    tcase_add_loop_test(scratch_case(suite, "findings"), a_hazard_is_found_and_its_twin_is_clean, 0,
+                        COUNT_OF(FOUND));
     return suite;
 }
