@@ -14,6 +14,8 @@ void adapter_init(struct adapter *adapter, const struct bus *bus, struct adapter
     adapter->cpu = bus->self;
     adapter->tracing = bus->segment->plan.note_bytes != 0;
     trace_reserve(&adapter->trace, 1);
+    if (adapter->segment->profiling[adapter->cpu].is_on)
+        adapter->trace.profiling = &adapter->segment->profiling[adapter->cpu];
     adapter_shared_init(&state->shared, adapter->segment->pal);
 }
 

@@ -74,6 +74,7 @@ struct adapter_segment {
     enum pad_kind pads[PAD_PORTS];
     struct wiring wiring;
     uint32_t rom_bytes;
+    struct profiling profiling[CPU_COUNT];
 
     /* A snapshot holds all from here up to the picture. */
     struct adapter_orders orders;

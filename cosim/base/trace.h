@@ -61,6 +61,24 @@ enum trace_kind {
      * `address` the address or level that it met; of a slow fill, the delay. `flags` holds the
      * bits that were flipped. */
     TRACE_FAULT,
+
+    /* The rest are traced only for a profile (profiling.h), and the checks ignore them. */
+    TRACE_PROFILING,
+    /* The instruction at `pc` and its delay slot have ended, and went to `address`. It follows the
+     * TRACE_CALL, TRACE_RETURN or TRACE_RESUME. `value` is what the CPU has lost since the last:
+     * an SH-2 to line fills, the 68000 to waits. For `size` and `flags`, see profiling_time(). */
+    TRACE_JUMP = TRACE_PROFILING,
+    /* Likewise, but the CPU leaves off before `pc`, for an interrupt, a reset or a sleep. */
+    TRACE_CUT,
+    /* The last `value` cycles repeat `address` times, untraced; or only until this CPU's next
+     * event, if a rerun has made that come sooner. */
+    TRACE_SKIP,
+    /* A store to the 68000's work RAM or to two-way mode's RAM. */
+    TRACE_PRIVATE_WRITE,
+    /* `value` has a bit for each level at which an external interrupt is requested. */
+    TRACE_LINES,
+    /* The instruction at `pc` begins. Only with `traces_steps`. */
+    TRACE_STEP,
     /* Only a model's actors trace these two, and besides them only TRACE_FAULT. It passed the point
      * `pc`, which takes the kinds of fault in `value`; its value number `address`, a lane or a
      * plot, was set to `value`. */
@@ -113,6 +131,7 @@ static_assert(sizeof(struct trace_event) == 24, "generated code writes this layo
 /* All zeroes is an empty trace. */
 struct trace {
     struct trace_event *events, *next, *end;
+    const struct profiling *profiling; /* NULL unless the run is profiled */
 };
 
 /* Makes room for `count` more events. */

@@ -265,6 +265,6 @@ void checker_take(struct checker *checker, const struct trace_event *event)
         take_access(checker, event);
     else if (event->kind == TRACE_FAULT)
         follow_fault(checker, event);
-    else
+    else if (event->kind < TRACE_PROFILING)
         take_other(checker, event);
 }

@@ -26,6 +26,8 @@ void m68k_write_cycle(struct m68k *cpu, uint32_t address, unsigned access, uint1
         return;
     }
     uint8_t *place = page + address % M68K_PAGE_BYTES;
+    if (UNLIKELY(profiling_is_on(cpu->trace)))
+        m68k_trace(cpu, TRACE_PRIVATE_WRITE, address, value, access & M68K_BYTE ? BYTE : WORD);
     idle(cpu, M68K_BUS_CYCLES);
     journal_save(cpu->journal, place);
     store_sized(place, access & M68K_BYTE ? BYTE : WORD, value);

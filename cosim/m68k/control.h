@@ -9,6 +9,7 @@ ALWAYS_INLINE void jump(struct m68k *cpu, uint32_t target, uint32_t stacked_pc)
 {
     fetch_target(cpu, target, stacked_pc);
     prefetch(cpu);
+    m68k_end_run(cpu, TRACE_JUMP, target);
     if (target <= cpu->state->pc && loop_finder_is_due(&cpu->loops))
         cpu->pause_at = 0;
 }
@@ -48,6 +49,7 @@ HANDLER(bsr)
     push(cpu, s->irc_address + ((int8_t)opcode ? 0 : WORD));
     fetch_target(cpu, target, target);
     prefetch(cpu);
+    m68k_end_run(cpu, TRACE_JUMP, target);
 }
 
 HANDLER(dbcc)
@@ -101,6 +103,7 @@ HANDLER(jsr)
     trace_flow(cpu, TRACE_CALL, target);
     push(cpu, next);
     prefetch(cpu);
+    m68k_end_run(cpu, TRACE_JUMP, target);
 }
 
 ALWAYS_INLINE uint32_t pop(struct m68k *cpu, unsigned size)
@@ -117,6 +120,7 @@ HANDLER(rts)
     trace_flow(cpu, TRACE_RETURN, target);
     fetch_target(cpu, target, cpu->state->irc_address);
     prefetch(cpu);
+    m68k_end_run(cpu, TRACE_JUMP, target);
 }
 
 /* Raises the exception if the instruction may not run. */
@@ -142,6 +146,7 @@ HANDLER(restore)
         m68k_trace_resume(cpu, frame, target);
     fetch_target(cpu, target, cpu->state->irc_address);
     prefetch(cpu);
+    m68k_end_run(cpu, TRACE_JUMP, target);
 }
 
 ALWAYS_INLINE void change_sr(struct m68k *cpu, unsigned size, uint32_t value)
@@ -206,6 +211,7 @@ HANDLER(stop)
     idle(cpu, 4);
     cpu->state->activity = M68K_STOPPED;
     change_sr(cpu, WORD, cpu->state->irc);
+    m68k_end_run(cpu, TRACE_CUT, 0);
     if (cpu->trace)
         m68k_trace(cpu, TRACE_HALT, 0, 0, 0);
 }

@@ -53,6 +53,13 @@ void m68k_load_sr(struct m68k *cpu, unsigned size, unsigned value);
 void m68k_trace(struct m68k *cpu, enum trace_kind kind, uint32_t address, uint32_t value,
                 unsigned size);
 
+ALWAYS_INLINE void m68k_end_run(struct m68k *cpu, enum trace_kind kind, uint32_t target)
+{
+    if (UNLIKELY(profiling_is_on(cpu->trace)))
+        profiling_end_run(cpu->trace, &cpu->handlers->profiling, kind,
+                          cpu->state->cycles * SCLK_PER_M68K, cpu->state->pc, target);
+}
+
 /* The exceptions that complete an instruction, and those that refuse one. */
 void m68k_trap(struct m68k *cpu, enum m68k_vector vector, uint32_t return_address);
 void m68k_refuse(struct m68k *cpu, enum m68k_vector vector);

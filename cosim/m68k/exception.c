@@ -131,6 +131,7 @@ void m68k_take_interrupt(struct m68k *cpu, unsigned level)
 {
     struct m68k_state *s = cpu->state;
     uint32_t return_address = resume_address(s);
+    m68k_end_run(cpu, TRACE_CUT, 0);
     uint16_t sr = enter_supervisor(cpu);
     s->system = (s->system & ~SR_MASK) | level << SR_MASK_SHIFT;
     s->level_7_due = false;
@@ -147,6 +148,7 @@ void m68k_take_interrupt(struct m68k *cpu, unsigned level)
 void m68k_take_reset(struct m68k *cpu)
 {
     struct m68k_state *s = cpu->state;
+    m68k_end_run(cpu, TRACE_CUT, 0);
     enter_supervisor(cpu);
     s->system |= SR_MASK;
     s->trace_due = s->level_7_due = false;

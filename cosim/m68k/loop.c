@@ -159,6 +159,8 @@ void m68k_skip_loop(struct m68k *cpu)
         loop_finder_end(&cpu->loops, &cpu->bus.gate, s->cycles, &cpu->until, pass_cycles, passes);
     /* Bits that the loop ignores are brought up to date by running the last pass. */
     passes -= lingers && passes;
+    if (passes && profiling_is_on(cpu->trace))
+        m68k_trace(cpu, TRACE_SKIP, (uint32_t)passes, (uint32_t)pass_cycles * SCLK_PER_M68K, 0);
     s->cycles += passes * pass_cycles;
     for (unsigned i = 0; i < counters.count; i++) {
         const struct counter *counter = &counters.each[i];

@@ -58,11 +58,31 @@ static void idle(struct m68k *cpu)
     cpu->state->cycles = time_max(cpu->state->cycles, cpu->until);
 }
 
+/* For a trace of instructions or a what-if, whose credit is in the 68000's own cycles. */
+static void step_profiled(struct m68k *cpu)
+{
+    struct m68k_state *s = cpu->state;
+    struct profiling_state *profiling = &cpu->handlers->profiling;
+    uint64_t start = s->cycles;
+    settle_pc(s);
+    struct profiled_step profiled = profiling_begin_step(
+        cpu->trace, CPU_M68K, start * SCLK_PER_M68K, s->pc, !s->trace_due && !interrupt_due(s));
+    step(cpu);
+    if (!haste_covers(cpu->trace, profiling, profiled))
+        return;
+    uint64_t least = time_max(haste_last_access(cpu->trace, profiled) / SCLK_PER_M68K, start);
+    s->cycles -= haste_save(cpu->trace, &profiling->credit, s->cycles - start, s->cycles - least);
+    haste_end_step(cpu->trace, profiled, s->cycles * SCLK_PER_M68K);
+}
+
 static void run(struct m68k *cpu)
 {
     struct m68k_state *s = cpu->state;
+    bool is_stepped = profiling_steps(cpu->trace);
     while (s->cycles < cpu->until) {
-        if (is_plain(s)) {
+        if (is_stepped && !is_idle(s)) {
+            step_profiled(cpu);
+        } else if (is_plain(s)) {
             cpu->pause_at = cpu->until;
             m68k_execute(cpu);
             if (cpu->loops.countdown < 0)

@@ -3,6 +3,7 @@
 #define COSIM_M68K_M68K_H
 
 #include "cosim/base/loop_finder.h"
+#include "cosim/base/profiling.h"
 #include "cosim/base/trace.h"
 #include "shm/journal.h"
 
@@ -62,6 +63,7 @@ struct m68k_handlers {
         uint32_t r[16];
         uint32_t return_address;
     } entries[M68K_LEVELS];
+    struct profiling_state profiling; /* kept in the same way */
 };
 
 /* What a bus cycle is for. With none of these it is a word of data. */

@@ -81,6 +81,7 @@ static void set_up_console(struct machine *machine, const struct machine_config 
     console->interpret = config->tuning.interpret;
     console->run_loops = config->tuning.run_loops;
     memcpy(console->pads, config->pads, sizeof console->pads);
+    memcpy(console->profiling, config->profiling, sizeof console->profiling);
     console->rom_bytes = (uint32_t)padded_rom_bytes(config);
     memcpy(console->rom, config->rom, config->rom_bytes);
     memset(console->rom + config->rom_bytes, 0xff, console->rom_bytes - config->rom_bytes);

@@ -8,6 +8,7 @@
 #include "cosim/base/console.h"
 #include "cosim/base/error.h"
 #include "cosim/base/lanes.h"
+#include "cosim/base/profiling.h"
 #include "cosim/base/wiring.h"
 #include "cosim/model/system.h"
 
@@ -49,6 +50,7 @@ struct machine_config {
     enum machine_schedule schedule;
     const char *turns; /* NULL, or the machine_turns() of a free run to repeat; must outlive it */
     struct machine_tuning tuning;
+    struct profiling profiling[CPU_COUNT]; /* needs the observer's `trace` */
     struct machine_observer observer;
     const struct tap_servers *servers; /* NULL unless the console is to serve debuggers */
 };

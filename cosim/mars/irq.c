@@ -44,8 +44,10 @@ struct mars_irq_sample mars_irq_sample(struct mars_irq *irq, const struct mars *
             requests |= MARS_IRQ_CMD;
         sample.parts |= mars_part_cmd(cpu);
     }
-    if (requests)
-        sample.level = LOWEST_LEVEL + 2 * (31 - __builtin_clz(requests));
+    for (; requests; requests &= requests - 1) {
+        sample.level = LOWEST_LEVEL + 2 * __builtin_ctz(requests);
+        sample.levels |= 1U << sample.level;
+    }
     return sample;
 }
 

@@ -22,6 +22,7 @@ struct mars_irq {
 
 struct mars_irq_sample {
     unsigned level;
+    unsigned levels;  /* a bit for each that is requested */
     bool dma_request; /* the PWM timer asked for DMA */
     uint64_t until;   /* nothing changes before this time */
     uint32_t parts;   /* unless one of these is written */

@@ -78,6 +78,13 @@ void arbiter_catch_up(struct md *md);
 uint8_t arbiter_read(struct md *md, uint16_t address);
 void arbiter_write(struct md *md, uint16_t address, uint8_t value);
 
+/* The 68000 has waited for so many of its cycles. */
+static inline void bus_note_wait(struct md *md, uint64_t cycles)
+{
+    profiling_stall(md->options.trace, &md->state->notes.handlers.profiling,
+                    cycles * SCLK_PER_M68K);
+}
+
 static inline uint64_t cycles_from_mck(uint64_t mck)
 {
     return mck / MCK_PER_M68K + (mck % MCK_PER_M68K != 0);

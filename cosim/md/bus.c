@@ -17,8 +17,10 @@ static bool by_m68k(struct bus_cycle cycle)
 
 static void stall(struct md *md, struct bus_cycle cycle, uint64_t cycles)
 {
-    if (by_m68k(cycle))
-        md->state->m68k.cycles += cycles;
+    if (!by_m68k(cycle))
+        return;
+    md->state->m68k.cycles += cycles;
+    bus_note_wait(md, cycles);
 }
 
 static uint64_t cycles_until(const struct md *md, uint64_t mck)
@@ -74,8 +76,11 @@ void bus_update_vdp(struct md *md)
 {
     vdp_advance(&md->vdp, map_mck(md->state));
     unsigned level = beam_interrupt_level(&md->state->vdp, md->state->m68k.level);
-    if (level != md->state->m68k.level)
-        m68k_set_level(&md->m68k, level);
+    if (level == md->state->m68k.level)
+        return;
+    m68k_set_level(&md->m68k, level);
+    if (profiling_is_on(md->options.trace))
+        bus_trace(md, TRACE_LINES, (struct bus_cycle){0}, level ? 1U << level : 0);
 }
 
 static uint16_t end_read(struct md *md, struct bus_cycle cycle, uint16_t value, uint64_t wait)
@@ -136,8 +141,10 @@ void bus_run_dma(struct md *md, const uint64_t *until_cycles)
 static void reach_vdp(struct md *md)
 {
     static const uint64_t never = TIME_NEVER;
+    uint64_t start = md->state->m68k.cycles;
     if (vdp_holds_bus(&md->state->vdp))
         bus_run_dma(md, &never);
+    bus_note_wait(md, md->state->m68k.cycles - start);
     bus_update_vdp(md);
 }
 

@@ -100,6 +100,8 @@ static void pass_time(struct md *md, uint64_t until, bool is_held)
     while (md->state->m68k.cycles < md->until_cycles) {
         uint64_t next = serve_events(md);
         md->stretch_end_cycles = time_min(next, md->until_cycles);
+        uint64_t start = md->state->m68k.cycles;
+        bool is_frozen = is_held || vdp_holds_bus(&md->state->vdp);
         if (vdp_holds_bus(&md->state->vdp))
             bus_run_dma(md, &md->stretch_end_cycles);
         else if (is_held)
@@ -108,6 +110,7 @@ static void pass_time(struct md *md, uint64_t until, bool is_held)
             md_spy_run(md);
         else
             m68k_run(&md->m68k, md->stretch_end_cycles);
+        bus_note_wait(md, is_frozen ? md->state->m68k.cycles - start : 0);
     }
     bus_update_vdp(md);
 }

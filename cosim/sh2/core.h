@@ -74,6 +74,7 @@ struct sh2 {
     enum sh2_source on_chip_source;
     bool dma_active;
     bool skip_loops;
+    bool is_stepped;     /* see profiling_steps() */
     bool has_other_port; /* than sh2_memory_port */
     struct trace *trace;
     struct sh2_port port;
@@ -131,6 +132,13 @@ static inline void sh2_trace(struct sh2 *cpu, enum trace_kind kind, uint32_t add
     if (cpu->trace)
         trace_add(cpu->trace, (struct trace_event){cpu->state->now, cpu->state->pc, address, value,
                                                    kind, size, flags, 0});
+}
+
+static inline void sh2_end_run(struct sh2 *cpu, enum trace_kind kind, uint32_t target)
+{
+    struct sh2_state *state = cpu->state;
+    if (profiling_is_on(cpu->trace))
+        profiling_end_run(cpu->trace, &state->profiling, kind, state->now, state->pc, target);
 }
 
 /* An access that begins now holds the bus for `cycles`. */
@@ -224,6 +232,11 @@ void sh2_serve_units(struct sh2 *cpu);
 
 void sh2_spy_execute(struct sh2 *cpu);
 void sh2_spy_slot(struct sh2 *cpu);
+
+/* profiled.c */
+
+/* Runs one instruction, or else takes the interrupt that is due. */
+void sh2_step_profiled(struct sh2 *cpu, bool is_instruction);
 
 /* transfer.c */
 

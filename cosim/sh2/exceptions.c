@@ -78,6 +78,7 @@ void sh2_take_interrupt(struct sh2 *cpu)
     struct sh2_state *state = cpu->state;
     unsigned level = state->units.intc.irl;
     unsigned vector = VECTOR_AUTO + level / 2;
+    sh2_end_run(cpu, TRACE_CUT, 0);
     if (cpu->trace)
         remember_registers(state);
     if (level >= cpu->on_chip_level) {

@@ -85,6 +85,7 @@ SH2_INLINE uint32_t sh2_read_miss(struct sh2 *cpu, enum trace_kind kind, uint32_
     sh2_trace(cpu, TRACE_FILL, line, slot / SH2_CACHE_SETS, SH2_LINE_BYTES, 0);
     sh2_trace(cpu, kind, address, value, size, flags);
     sh2_finish_read(state, cycles);
+    profiling_stall(cpu->trace, &state->profiling, cycles);
     cache->used[slot] = state->now;
     sh2_loop_disturb(&cpu->loops);
     return value;

@@ -122,6 +122,7 @@ static void fall_asleep(struct sh2 *cpu)
 {
     if (cpu->state->units.sbycr & SBYCR_STANDBY)
         sh2_trace(cpu, TRACE_ABSENT, 0, ABSENT_SH2_STANDBY, 0, 0);
+    sh2_end_run(cpu, TRACE_CUT, 0);
     sh2_trace(cpu, TRACE_HALT, 0, 0, 0, 0);
     sh2_forget_loop(cpu);
     cpu->state->asleep = true;
@@ -238,6 +239,7 @@ static void arrive(struct sh2 *cpu, const struct sh2_insn *branch, uint32_t targ
             sh2_trace(cpu, TRACE_RETURN, target, state->r[SH2_SP], 0, 0);
         else if (branch->op == OP_RTE)
             sh2_trace_resume(cpu, target);
+        sh2_end_run(cpu, TRACE_JUMP, target);
     }
     uint32_t from = state->pc;
     bool loops = sh2_may_close_loop(branch) && target <= from;
@@ -313,6 +315,8 @@ static void change_pc(struct sh2 *cpu, const struct sh2_insn *insn)
         state->pc += 2;
         if (cpu->spying.spy)
             sh2_spy_slot(cpu);
+        if (cpu->is_stepped && cpu->trace->profiling->traces_steps)
+            sh2_trace(cpu, TRACE_STEP, 0, 0, 0, 0);
         run_slot(cpu, insn, target, sh2_fetch(cpu, state->pc));
     } else {
         arrive(cpu, insn, target);

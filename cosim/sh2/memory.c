@@ -109,6 +109,8 @@ static void write_cache(struct sh2 *cpu, uint32_t address, unsigned size, unsign
 {
     if (!sh2_is_ram(cpu->state, address))
         sh2_trace(cpu, TRACE_WRITE, address, value, size, flags);
+    else if (profiling_is_on(cpu->trace))
+        sh2_trace(cpu, TRACE_PRIVATE_WRITE, address, value, size, flags);
     if (sh2_partition(address) == PARTITION_DATA_ARRAY)
         sh2_store_in_array(cpu, address & DATA_ARRAY_MASK, size, value);
     else if (sh2_partition(address) == PARTITION_PURGE)

@@ -1,7 +1,7 @@
 sh2_sources = files(
   'cache.c', 'disassemble.c', 'divu.c', 'dmac.c', 'exceptions.c', 'frt.c', 'instructions.c',
   'intc.c', 'interpret.c', 'loop_stores.c', 'loops.c', 'memory.c', 'on_chip.c', 'polled_bits.c',
-  'sci.c', 'sh2.c', 'spy.c', 'state.c', 'transfer.c', 'units.c', 'wdt.c')
+  'profiled.c', 'sci.c', 'sh2.c', 'spy.c', 'state.c', 'transfer.c', 'units.c', 'wdt.c')
 sh2_dependencies = [base, xxhash]
 
 sh2_arguments = []

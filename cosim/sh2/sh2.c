@@ -14,7 +14,8 @@ void sh2_init(struct sh2 *cpu, struct sh2_state *state, const struct sh2_bus *bu
     cpu->port = sh2_memory_port;
     cpu->run = sh2_interpret;
     cpu->trace = options.trace;
-    cpu->skip_loops = options.skip_loops;
+    cpu->is_stepped = profiling_steps(options.trace);
+    cpu->skip_loops = options.skip_loops && !cpu->is_stepped;
 }
 
 struct sh2 *sh2_new(struct sh2_state *state, const struct sh2_bus *bus, struct sh2_options options)
@@ -42,6 +43,7 @@ void sh2_reset(struct sh2 *cpu)
     struct sh2_state *state = cpu->state;
     uint64_t now = state->now;
     uint64_t bus_cycles = state->bus_cycles;
+    sh2_end_run(cpu, TRACE_CUT, 0);
     memset(state, 0, sizeof *state);
     state->now = now;
     state->bus_cycles = bus_cycles;
@@ -123,9 +125,12 @@ static void attend(struct sh2 *cpu)
         }
     }
     bool held = cpu->dma_active && sh2_dma_is_bursting(cpu);
+    bool interrupts = sh2_is_interrupted(cpu) && !state->pipeline.shielded;
     if (state->fault.vector && !held)
         sh2_take_fault(cpu);
-    else if (sh2_is_interrupted(cpu) && !state->pipeline.shielded && !held)
+    else if (cpu->is_stepped && (interrupts || !state->asleep) && !held)
+        sh2_step_profiled(cpu, !interrupts);
+    else if (interrupts && !held)
         sh2_take_interrupt(cpu);
     else if (state->asleep || held)
         idle(cpu);
@@ -142,7 +147,7 @@ void sh2_run(struct sh2 *cpu, uint64_t until)
     cpu->reach = cpu->skip_loops ? time_max(until, cpu->skip_limit) : until;
     sh2_set_deadline(cpu);
     while (state->now < cpu->until) {
-        if (state->now >= cpu->deadline)
+        if (state->now >= cpu->deadline || cpu->is_stepped)
             attend(cpu);
         else
             cpu->run(cpu);
@@ -164,6 +169,8 @@ void sh2_set_skip_limit(struct sh2 *cpu, uint64_t time)
 void sh2_hold(struct sh2 *cpu, uint64_t until)
 {
     sh2_forget_loop(cpu);
+    if (profiling_is_on(cpu->trace))
+        sh2_trace(cpu, TRACE_SKIP, 0, 0, 0, 0);
     cpu->state->now = time_max(cpu->state->now, until);
 }
 

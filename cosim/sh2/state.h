@@ -3,6 +3,8 @@
 #ifndef COSIM_SH2_STATE_H
 #define COSIM_SH2_STATE_H
 
+#include "cosim/base/profiling.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -150,6 +152,7 @@ struct sh2_state {
     struct sh2_units units;
     struct sh2_cache cache;
     struct sh2_handlers handlers;
+    struct profiling_state profiling;
 };
 
 /* `number` is below SH2_REGISTER_COUNT. */

@@ -34,6 +34,10 @@ static void sample_running(struct sh2_board *board)
 
     struct mars_irq_sample irq = mars_irq_sample(
         &side->irq, &shared->mars, cpu, board->state->chip.now, sh2_dma_wanted(board->cpu, 1) != 0);
+    if (profiling_is_on(&board->adapter.trace))
+        adapter_trace(
+            &board->adapter,
+            (struct trace_event){board->state->chip.now, .value = irq.levels, .kind = TRACE_LINES});
     if (irq.dma_request)
         sh2_dma_request(board->cpu, 1, 1);
     sh2_set_irl(board->cpu, board->state->adapter.faults.kinds

@@ -163,7 +163,8 @@ void translate_store(struct translation *t)
     if (insn->flags & INSN_PRE_DECREMENT)
         X64(t->a, SUB, guest(insn->base), x64_imm(insn->size));
     address_to_eax(t->a, insn->base, insn->index, insn->imm);
-    struct detour ram = has_ram(t) ? store_in_ram(t) : (struct detour){0};
+    bool is_untraced = has_ram(t) && !profiling_is_on(t->r->cpu.trace);
+    struct detour ram = is_untraced ? store_in_ram(t) : (struct detour){0};
     call_stub(t, STUB_STORE_1 + insn->size / 2);
     if (ram.back)
         rejoin(t, ram);

@@ -120,8 +120,18 @@ static void trace_branch(struct translation *t, enum trace_kind kind, uint32_t p
     X64(a, MOV, EVENT_FIELD(RCX, time, 8), WIDE(HOST_NOW));
     X64(a, MOV, EVENT_FIELD(RCX, pc, 4), x64_imm((int32_t)pc));
     translate_binary(a, ZYDIS_MNEMONIC_MOV, EVENT_FIELD(RCX, address, 4), target);
-    translate_binary(a, ZYDIS_MNEMONIC_MOV, EVENT_FIELD(RCX, value, 4), guest(SH2_SP));
-    X64(a, MOV, EVENT_FIELD(RCX, kind, 4), x64_imm(kind));
+    struct x64_operand value = kind == TRACE_JUMP ? STATE_FIELD(profiling.stalled) : guest(SH2_SP);
+    translate_binary(a, ZYDIS_MNEMONIC_MOV, EVENT_FIELD(RCX, value, 4), value);
+    if (kind != TRACE_JUMP) {
+        X64(a, MOV, EVENT_FIELD(RCX, kind, 4), x64_imm(kind));
+        return;
+    }
+    /* As profiling_end_run(). */
+    X64(a, MOV, value, x64_imm(0));
+    X64(a, MOVZX, EAX, x64_reg(HOST_NOW, 2));
+    X64(a, SHL, EAX, x64_imm(8));
+    X64(a, OR, EAX, x64_imm(kind));
+    X64(a, MOV, EVENT_FIELD(RCX, kind, 4), EAX);
 }
 
 static void jump_indirect(struct translation *t, uint64_t key_bits)
@@ -239,6 +249,8 @@ static void translate_taken(struct translation t)
         trace_branch(&t, branch->op == OP_RTS ? TRACE_RETURN : TRACE_CALL, pc, to);
     if (cpu->trace && branch->op == OP_RTE)
         call_stub(&t, STUB_TRACE_RESUME);
+    if (profiling_is_on(cpu->trace))
+        trace_branch(&t, TRACE_JUMP, pc, to);
     sh2_refill(&t.site.after);
     if (cpu->skip_loops && sh2_may_close_loop(branch))
         count_loop(&t, pc, to);
