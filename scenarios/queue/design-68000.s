@@ -44,6 +44,9 @@ enqueue_from MEND_TRIGGER_WRITE, enqueue_mended
 endproc
 
 proc queue_command
+1:      move.b  MD_HV_COUNTER,d4
+        cmp.b   first_line + 3,d4
+        bcs.s   1b
         move.w  mends + 2,d4
         lsl.w   #2,d4
         lea     enqueue_routines,a5

@@ -49,6 +49,7 @@
         move.l  d4,(a1)
 
   .if STEP >= MEND_TRIGGER_WRITE
+trigger:
         put_word INT_REQUEST, INTM
   .else
         move.w  INT_REQUEST,d4

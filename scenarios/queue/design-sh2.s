@@ -7,6 +7,8 @@ WRITTEN_TOCR    = 0xFFFFFF80 + 14
 
         var     own_channel, CHANNEL_BYTES, LINE_BYTES
         var     v_interrupts, 4
+        var     stray_interrupts, 4     /* CMD interrupts that went to the game's own handler */
+        var     handler_runs, 4
         var     overtakers, 4           /* direct pixel commands that passed entries of the ring */
 
 /* Changes r0 and r1. */
@@ -48,6 +50,7 @@ endproc
 /* The game's own handlers, which the common dispatcher calls. */
 proc master_cmd
         acknowledge CMD_CLEAR
+        increment stray_interrupts+THROUGH
         return
 endproc
 
@@ -59,6 +62,7 @@ endproc
 
 proc cmd_handler
         push    pr, r0, r1, r2, r3
+        increment handler_runs+THROUGH
         choose  MEND_TOCR, WRITTEN_TOCR, FRT+TOCR, r2
 flip_tocr:
         mov.b   @r2,r0
@@ -171,6 +175,18 @@ proc read_entry
         mov     r4,r6
         mov.l   @r3,r4
 2:      return
+endproc
+
+proc slave_main
+        enable_interrupts INT_CMD
+        jump    slave_loop
+endproc
+
+/* Only `pings_slave` makes a request. */
+proc slave_cmd
+        spend   4000
+        acknowledge CMD_CLEAR
+        return
 endproc
 
 proc slave_idle

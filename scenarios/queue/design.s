@@ -24,6 +24,7 @@ MEND_TRIGGER_WRITE  = 13                /* Q18 */
         parameter clear_first, 0        /* Q12 */
         parameter vint_drains, 1        /* Q13 */
         parameter waits_for_room, 0     /* Q17 */
+        parameter first_line, 0
         parameter pings_slave, 0
         parameter repaints, 0
 

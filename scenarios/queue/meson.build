@@ -11,6 +11,8 @@ endforeach
 
 foreach name : [
   'corrected', 'full-ring', 'corrected-phase-1', 'corrected-phase-2', 'corrected-phase-3',
+  'as-written', 'as-intended', 'vint-deadlock', 'fallback', 'mended-phase-1', 'mended-phase-2',
+  'mended-phase-3', 'no-barrier', 'reused-data', 'pending-request',
 ]
   scenarios += 'queue' / name
 endforeach

@@ -10,3 +10,25 @@ test('lib/reset', cosim_exe, suite: 'scenarios', depends: scenario_roms, args: [
 
 test('queue/dropped-command', find_program('dropped-command'), suite: 'scenarios', timeout: 120,
   args: [cosim_exe, scenarios_source])
+
+foreach variant : import('fs').read(scenarios_source / 'sound-variants').split()
+  test(variant + '-tour', cosim_exe, suite: 'scenarios', depends: scenario_roms, timeout: 300,
+    args: ['run', scenarios_source / variant + '.json', '--set', 'tour=1'])
+endforeach
+
+queue_source = scenarios_source / 'queue'
+
+test('queue/mends', cosim_exe, suite: 'scenarios', depends: scenario_roms, timeout: 300,
+  args: ['run', '--fail-on', 'expectation', queue_source / 'as-written.json', '--sweep', 'mends=1..13'])
+
+foreach name, text : {
+  'as-intended': 'the 68000 has waited',
+  'vint-deadlock': 'the goal is reached',
+  'fallback': 'no command overtakes the ring',
+}
+  test('queue/stress-' + name, find_program('stress-finds'), suite: 'scenarios', depends: scenario_roms,
+    timeout: 600, args: [cosim_exe, queue_source / name + '.json', text])
+endforeach
+
+test('queue/free-as-intended', find_program('free-finds'), suite: 'scenarios', depends: scenario_roms,
+  timeout: 600, args: [cosim_exe, queue_source / 'as-intended.json'])

@@ -158,20 +158,14 @@ endproc
 /* Counts the frame's commands down in d6; the last `queued` of them go to queue_command. */
 proc submit_commands
         bsr.w   send_transform
-1:      move.b  MD_HV_COUNTER,d0
-        cmp.b   start_line + 3,d0
-        beq.s   2f
-        tst.l   start_line
-        bne.s   1b
-
-2:      move.l  coats,d0
+        move.l  coats,d0
         move.w  d0,coats_left
         move.l  copies,d6
         add.l   pixels,d6
         mulu.w  d0,d6
-3:      bsr.s   submit_coat
+1:      bsr.s   submit_coat
         subq.w  #1,coats_left
-        bne.s   3b
+        bne.s   1b
         rts
 endproc
 

@@ -8,6 +8,7 @@ SLAVE_DELAY_PASSES = 64
         var     renders, 4
 
 default master_main, master_loop
+default slave_main, slave_loop
 default slave_idle, slave_delay
 default serve_copy, serve_handshake_copy
 default serve_transform, serve_own_transform
@@ -81,7 +82,7 @@ proc unknown_command
         .word   0xFFFF                  /* an undefined opcode */
 endproc
 
-proc slave_main
+proc slave_loop
 1:      mov.b   @(SLAVE_COMMAND,gbr),r0
         tst     r0,r0
         bf      2f

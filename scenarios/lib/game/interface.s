@@ -11,7 +11,7 @@
  *   SH-2    serve_copy, serve_transform     entries of the command table
  *           announce_command  is given each command's index in r0, which it keeps
  *           slave_idle        runs whenever the slave has no command
- *           master_main
+ *           master_main, slave_main        may go on to master_loop and slave_loop
  */
 
 /* Commands, as indices into the command table. */
@@ -50,7 +50,6 @@ SLAVE_COMMAND   = COMM2
         parameter race_frames, 3
         parameter idle_state, 4
         parameter rearms_44, 0
-        parameter start_line, 0
 
 /* Its habits; game.json describes them. */
         parameter caller_polls, 1
