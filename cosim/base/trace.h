@@ -2,8 +2,8 @@
  * the three merged by (time, CPU), and only once that time is committed.
  *
  * Two things vary with the schedule, and no finding may depend on them: how many passes of a loop
- * that changes nothing are traced (loop_gate.h), and whether a cache hit is traced when its line
- * is not under watch (TRACE_WATCH_CYCLES). */
+ * that changes nothing, or only a count, are traced (loop_gate.h), and whether a cache hit is
+ * traced when its line is not under watch (TRACE_WATCH_CYCLES). */
 #ifndef COSIM_BASE_TRACE_H
 #define COSIM_BASE_TRACE_H
 

@@ -2,6 +2,7 @@
 #ifndef COSIM_CHECK_CHECKER_H
 #define COSIM_CHECK_CHECKER_H
 
+#include "cosim/check/counts.h"
 #include "cosim/check/hang/history.h"
 #include "cosim/check/news.h"
 #include "cosim/check/race/torn.h"
@@ -17,6 +18,7 @@ struct checker {
         uint32_t base;
     } canvas;
     struct moment discarded; /* takes the records that nobody wants */
+    struct counts counts;
     struct check_context context;
     struct stale stale;
     struct history history;
@@ -37,6 +39,10 @@ static inline bool frame_drops(struct mars_place place, uint32_t value, unsigned
 
 /* Takes any one event. */
 void checker_take(struct checker *checker, const struct trace_event *event);
+
+/* Takes a store to the COMM register at `offset`. Returns whether more like it would teach nothing.
+ */
+bool checker_write_comm(struct checker *checker, const struct trace_event *event, unsigned offset);
 
 /* Makes the findings about hangs and races that the run would have if it ended at `time`. */
 void checker_judge(struct checker *checker, uint64_t time, const struct check_probe *probe);

@@ -63,8 +63,9 @@ struct check_context {
     struct mars_rom rom;
     bool pal, has_debug_port;
     struct mars mars;
-    /* When each actor last wrote, took an interrupt or got a signal. A loop that does none of these
-     * may have been skipped, so nothing may depend on how often such a loop is seen. */
+    /* When each actor last wrote, took an interrupt or got a signal. A store to SDRAM of what is
+     * there does not count, nor one to COMM after the first of a loop's. A loop that makes no
+     * progress may have been skipped, so nothing may depend on how often it is seen. */
     uint64_t progress[ACTOR_COUNT];
     /* When each CPU began to fault without end, or 0. Nothing that it does later is reported. */
     uint64_t crash_times[ACTOR_COUNT];

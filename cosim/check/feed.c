@@ -37,13 +37,17 @@ static void write_sdram(struct checker *checker, const struct trace_event *event
         race_share(&checker->race, spot);
     else if (event->flags & RULES_RARE_FLAGS || rules_store_is_new(&checker->rules, event, offset))
         rules_sdram_store(&checker->rules, &checker->context, event, offset);
-    if (UNLIKELY(!race_is_private(&checker->race, actor, spot)))
+    bool changes = load_sized(checker->context.memory + (spot & -event->size), event->size) !=
+                   (event->value & size_mask(event->size));
+    if (changes && !race_is_private(&checker->race, actor, spot))
         stale_overwrite(&checker->stale, event, spot & -event->size);
     if (actor == event->cpu && !(event->flags & TRACE_STACK) &&
         UNLIKELY(checker->context.stacks[event->cpu].handlers |
                  checker->torns[event->cpu].is_armed))
         check_torn(checker, event, spot);
     write_memory(checker, event, actor, spot);
+    if (changes)
+        checker->context.progress[actor] = event->time;
 }
 
 static void read_sdram(struct checker *checker, const struct trace_event *event, enum actor actor,
@@ -134,15 +138,16 @@ static void write_register(struct checker *checker, const struct trace_event *ev
         checker->history.cpus[cpu].is_held &= checker->context.mars.cart.rv;
 }
 
-static void access_comm(struct checker *checker, const struct trace_event *event, unsigned offset)
+bool checker_write_comm(struct checker *checker, const struct trace_event *event, unsigned offset)
 {
+    struct check_context *context = &checker->context;
     uint32_t spot = SPOT_COMM + offset - MARS_COMM;
-    if (event->kind == TRACE_WRITE) {
-        race_write_comm(&checker->race, event, spot);
-        store_sized(checker->context.mars.comm + offset - MARS_COMM, event->size, event->value);
-    } else {
-        race_read_shared(&checker->race, event, spot);
-    }
+    bool is_looped = race_is_looped(&checker->race, event, spot);
+    if (!is_looped)
+        rules_event(&checker->rules, context, event, (struct mars_place){MARS_REGISTERS, offset});
+    bool is_quiet = race_write_comm(&checker->race, event, spot, is_looped);
+    store_sized(context->mars.comm + offset - MARS_COMM, event->size, event->value);
+    return is_quiet;
 }
 
 static void access_register(struct checker *checker, const struct trace_event *event,
@@ -151,7 +156,7 @@ static void access_register(struct checker *checker, const struct trace_event *e
     if (event->kind == TRACE_READ && event->cpu != CPU_M68K && event->address < MARS_SH2_THROUGH)
         stale_register_read(&checker->stale, event);
     if (mars_is_comm(offset)) {
-        access_comm(checker, event, offset);
+        race_read_shared(&checker->race, event, SPOT_COMM + offset - MARS_COMM);
     } else if (event->kind == TRACE_READ) {
         devices_read(&checker->race, event, offset);
     } else if (event->size == 4) {
@@ -206,14 +211,19 @@ static void take_access(struct checker *checker, const struct trace_event *event
         read_sdram(checker, event, actor, place.offset);
     } else if (is_frame(place) && is_write) {
         write_frame(checker, event, actor, place);
+        context->progress[actor] = event->time;
     } else if (is_frame(place)) {
         read_frame(checker, event, place);
+    } else if (place.target == MARS_REGISTERS && mars_is_comm(place.offset) && is_write) {
+        if (event->flags & TRACE_HIT)
+            stale_store(&checker->stale, event);
+        checker_write_comm(checker, event, place.offset & -event->size);
     } else {
         rules_event(&checker->rules, context, event, place);
         access_other(checker, event, place);
+        if (is_write)
+            context->progress[actor] = event->time;
     }
-    if (is_write)
-        context->progress[actor] = event->time;
 }
 
 static void start(struct checker *checker, const struct trace_event *event)
@@ -256,13 +266,19 @@ static void take_other(struct checker *checker, const struct trace_event *event)
     } else if (event->kind == TRACE_INTERRUPT) {
         context->progress[event->cpu] = event->time;
         devices_interrupt(&checker->race, event);
+    } else if (event->kind == TRACE_EXCEPTION && event->cpu != CPU_M68K) {
+        context->progress[event->cpu] = event->time;
     }
 }
 
 void checker_take(struct checker *checker, const struct trace_event *event)
 {
+    if (checker->counts.parts)
+        counts_catch_up(checker, event);
     if (event->kind <= TRACE_FETCH)
         take_access(checker, event);
+    else if (event->kind == TRACE_COUNT)
+        counts_begin(&checker->counts, event);
     else if (event->kind == TRACE_FAULT)
         follow_fault(checker, event);
     else if (event->kind < TRACE_PROFILING)

@@ -20,8 +20,7 @@ ALWAYS_INLINE bool store_own(struct checker *checker, const struct trace_event *
         uintptr_t distance = (uintptr_t)record - (uintptr_t)&checker->discarded;
         record = (struct moment *)((char *)&checker->discarded + (distance & -(uintptr_t)changes));
     } else if (!changes) {
-        return !cell->is_exchanged &&
-               (spot >= SPOT_FRAMES || race_is_private(&checker->race, event->cpu, spot));
+        return !cell->is_exchanged;
     } else if (race_is_private(&checker->race, event->cpu, spot) ||
                (spot >= SPOT_FRAMES && !cell->channels &&
                 race_take_over(&checker->race, event->cpu, spot))) {
@@ -44,9 +43,11 @@ ALWAYS_INLINE bool store_sdram(struct checker *checker, const struct trace_event
     if (!(event->flags & TRACE_STACK) &&
         UNLIKELY(torn_cares(&checker->torns[event->cpu], &checker->race, event, spot)))
         return false;
+    bool changes = load_sized(context->memory + spot, size) != (event->value & size_mask(size));
     if (UNLIKELY(!store_own(checker, event, spot, size)))
         return false;
-    context->progress[event->cpu] = event->time;
+    context->progress[event->cpu] =
+        time_max(context->progress[event->cpu], event->time & -(uint64_t)changes);
     return true;
 }
 
@@ -103,7 +104,7 @@ ALWAYS_INLINE bool read_sdram(struct checker *checker, const struct trace_event 
 ALWAYS_INLINE bool read_register(struct checker *checker, const struct trace_event *event,
                                  unsigned offset, unsigned size)
 {
-    if (!mars_is_comm(offset) ||
+    if (!mars_is_comm(offset) || checker->counts.parts & mars_comm_parts(offset, size) ||
         !race_read_again(&checker->race, event, SPOT_COMM + offset - MARS_COMM, size))
         return false;
     rules_comm_read(&checker->rules, event->cpu, offset);

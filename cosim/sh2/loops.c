@@ -351,7 +351,9 @@ void sh2_loop_arrive(struct sh2 *cpu, uint32_t branch)
         watch->may_stray = strayed + LONGEST_DETOUR;
     if (end_pass(watch, loop, cpu->state)) {
         loop->failures = 0;
-        if ((loop->passes >= LOOP_PASSES_RUN || !cpu->trace) && !try_skip(cpu, loop, branch)) {
+        /* To the checks, a counter's first store after a change is still progress. */
+        unsigned to_run = LOOP_PASSES_RUN + (watch->stores.counter.size != 0);
+        if ((loop->passes >= to_run || !cpu->trace) && !try_skip(cpu, loop, branch)) {
             sh2_forget_loop(cpu);
             return;
         }

@@ -376,8 +376,7 @@ static bool may_count(void *context, uint32_t address, unsigned size)
     struct sh2_board *board = context;
     struct mars_place place = mars_map_sh2(address);
     if (place.target != MARS_REGISTERS || !mars_is_comm(place.offset) || size == 4 ||
-        board->adapter.tracing || board->state->adapter.faults.kinds ||
-        !actor_loop_allow_writes(&board->adapter.actor))
+        board->state->adapter.faults.kinds || !actor_loop_allow_writes(&board->adapter.actor))
         return false;
     /* Another's write ends the count. */
     board->adapter.actor.loop.filter.parts |= mars_comm_parts(place.offset, size);
@@ -416,8 +415,7 @@ static bool may_repeat(void *context, uint32_t address)
 {
     struct sh2_board *board = context;
     struct mars_place place = mars_map_sh2(address);
-    if (place.target != MARS_SDRAM || board->adapter.tracing ||
-        !actor_loop_allow_writes(&board->adapter.actor))
+    if (place.target != MARS_SDRAM || !actor_loop_allow_writes(&board->adapter.actor))
         return false;
     actor_loop_add_line(&board->adapter.actor, ADAPTER_SDRAM, place.offset);
     return true;

@@ -190,6 +190,13 @@ static void read_from(struct race *race, const struct access *access, const stru
         order_guess(&race->order, access->actor, access->at.time, write, site, access->spot);
 }
 
+static void note_exchange(struct race *race, uint32_t spot, uint64_t time)
+{
+    struct cell *cell = shadow_cell(&race->shadow, spot);
+    race->exchange_time = cell->is_exchanged ? race->exchange_time : time;
+    cell->is_exchanged = true;
+}
+
 static void study_read(struct race *race, struct access *access, const struct moment *newest,
                        bool is_new)
 {
@@ -201,7 +208,7 @@ static void study_read(struct race *race, struct access *access, const struct mo
          at = shadow_next(shadow, LAYER_WRITES, at)) {
         const struct moment *write = shadow_at(shadow, LAYER_WRITES, at);
         if (is_foreign(access, write)) {
-            shadow_cell(shadow, at)->is_exchanged = true;
+            note_exchange(race, at, access->at.time);
             read_from(race, access, write, moment_after(write, shadow_at(shadow, cpu, at)));
         }
     }
@@ -240,6 +247,10 @@ NEVER_INLINE void read_with_care(struct race *race, const struct trace_event *ev
     uint64_t last_time = shadow_oldest(shadow, event->cpu, spot, access.size);
     bool is_fresh = has_fresh_write(shadow, &access, last_time);
     bool is_new = is_fresh || last_time <= race->context->progress[access.at.actor];
+    if (!is_new && race_in_comm_loop(race, event))
+        return;
+    if (is_fresh && access.at.actor == event->cpu)
+        race->comm_loops[event->cpu] = (struct comm_loop){0};
     bool is_again = !is_fresh && last->pc == event->pc && last->stack == access.at.stack;
 
     if (!(is_again && last->mark & MARK_REPEATED) && !is_plain_read(race, &access, write)) {
@@ -332,7 +343,7 @@ static void write_over_write(struct race *race, struct access *access, const str
 static void write_over_read(struct race *race, struct access *access, const struct moment *read,
                             uint32_t spot)
 {
-    shadow_cell(&race->shadow, spot)->is_exchanged = true;
+    note_exchange(race, spot, access->at.time);
     if (order_is_firm(&race->order, access->actor, read))
         return;
     struct site *reader = race_site(race, read, false, spot), *own_test;
@@ -365,6 +376,14 @@ static void check_write(struct race *race, struct access *access)
     }
 }
 
+/* A flag that is raised again while it stands is taken once, by whoever has tested it since. */
+static bool takes_flag(struct race *race, const struct access *access, uint32_t spot,
+                       const struct moment *restated)
+{
+    const struct moment *read = shadow_at(&race->shadow, actor_cpu(access->actor), spot);
+    return race->context->memory[spot] && read->time > restated->time;
+}
+
 /* A clear of COMM that came early enough this time would wipe the new value if it came late. */
 static void check_restated(struct race *race, struct access *access)
 {
@@ -372,6 +391,7 @@ static void check_restated(struct race *race, struct access *access)
         struct moment *restated = &race_channel_byte(race, at)->restated;
         struct site *own_test;
         if (is_foreign(access, restated) && !is_ordered(race, access, restated, &own_test) &&
+            !takes_flag(race, access, at, restated) &&
             race->context->memory[at] !=
                 (uint8_t)(access->value >> 8 * (access->spot + access->size - 1 - at)))
             conflicts_add(race, CONFLICT_WRITE, access, restated);
@@ -386,6 +406,19 @@ static void commit(struct race *race, const struct access *access)
     store_sized(race->context->memory + access->spot, access->size, access->value);
 }
 
+/* A loop's stores of what SDRAM holds may be missing from the trace, all but the first. */
+static bool is_first_silent(struct race *race, const struct access *access)
+{
+    uint64_t progress = race->context->progress[access->at.actor];
+    if (progress < race->exchange_time)
+        return false;
+    struct site *site = race_site(race, &access->at, true, access->spot);
+    if (!site || site->silent_time > progress)
+        return false;
+    site->silent_time = access->at.time;
+    return true;
+}
+
 void race_write_shared(struct race *race, const struct trace_event *event, uint32_t spot,
                        unsigned size, uint32_t value)
 {
@@ -396,6 +429,9 @@ void race_write_shared(struct race *race, const struct trace_event *event, uint3
         return;
     struct access access = access_of(race, event, spot, size, value);
     access.at.mark |= event->pc ? 0 : MARK_BOOT;
+    if (old == value && spot < SPOT_FRAMES && !(event->flags & (TRACE_TAS | TRACE_DMA)) &&
+        !is_first_silent(race, &access))
+        return;
     if (!is_traffic && race_take_over(race, access.actor, spot)) {
         commit(race, &access);
         return;
@@ -415,21 +451,62 @@ void race_write_shared(struct race *race, const struct trace_event *event, uint3
         commit(race, &access);
 }
 
-/* Some programs count their idle loop in a word of COMM that nobody reads. */
-void race_write_comm(struct race *race, const struct trace_event *event, uint32_t spot)
+/* Some programs count their idle loop in a word of COMM that nobody reads. Returns whether the
+ * store was of that kind, and has been taken. */
+static bool count_unread(struct race *race, const struct trace_event *event, uint32_t spot,
+                         bool changes)
 {
     struct channel_byte *first = race_channel_byte(race, spot);
     struct moment *last = shadow_at(&race->shadow, LAYER_WRITES, spot);
-    uint8_t *bytes = race->context->memory + spot;
-    uint32_t value = event->value & size_mask(event->size);
     if (last->pc != event->pc || last->actor != event_actor(event)) {
         first->unread_run = 0;
     } else if (first->unread_run < UNREAD_RUN) {
         first->unread_run++;
-    } else if (load_sized(bytes, event->size) != value) {
+    } else if (changes) {
         last->time = event->time;
-        store_sized(bytes, event->size, value);
-        return;
+        store_sized(race->context->memory + spot, event->size, event->value);
+        return true;
     }
-    race_write_shared(race, event, spot, event->size, value);
+    return false;
+}
+
+static void begin_loop(struct race *race, const struct trace_event *event, uint32_t spot,
+                       uint32_t parts)
+{
+    race->context->progress[event_actor(event)] = event->time;
+    if (event->cpu != CPU_M68K && !event->flags && event->size < 4)
+        race->comm_loops[event->cpu] =
+            (struct comm_loop){event->pc, spot, parts, 0, event->time, event->time, 0};
+}
+
+bool race_write_comm(struct race *race, const struct trace_event *event, uint32_t spot,
+                     bool is_looped)
+{
+    struct comm_loop *loop = &race->comm_loops[event->cpu];
+    uint32_t value = event->value & size_mask(event->size);
+    uint32_t parts = mars_comm_parts(MARS_COMM + spot - SPOT_COMM, event->size);
+    bool changes = load_sized(race->context->memory + spot, event->size) != value;
+    if (is_looped) {
+        loop->until = event->time + 2 * (event->time - loop->time);
+        loop->time = event->time;
+        loop->silent_run = changes ? 0 : time_min(loop->silent_run + 1, UNREAD_RUN);
+    }
+    bool is_quiet =
+        (is_looped && loop->silent_run == UNREAD_RUN) || count_unread(race, event, spot, changes);
+    if (!is_quiet)
+        race_write_shared(race, event, spot, event->size, value);
+    for (enum cpu cpu = CPU_MSH2; changes && cpu < CPU_COUNT; cpu++) {
+        if (cpu != event->cpu && race->comm_loops[cpu].parts & parts)
+            race->comm_loops[cpu] = (struct comm_loop){0};
+    }
+    if (!is_looped)
+        begin_loop(race, event, spot, parts);
+    return is_looped && is_quiet;
+}
+
+void race_pass_over_stores(struct race *race, const struct trace_event *event)
+{
+    struct comm_loop *loop = &race->comm_loops[event->cpu];
+    loop->time = event->time;
+    store_sized(race->context->memory + loop->spot, event->size, event->value);
 }

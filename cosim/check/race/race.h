@@ -19,7 +19,21 @@ void race_read_shared(struct race *race, const struct trace_event *event, uint32
 void race_write_shared(struct race *race, const struct trace_event *event, uint32_t spot,
                        unsigned size, uint32_t value);
 
-void race_write_comm(struct race *race, const struct trace_event *event, uint32_t spot);
+/* Whether an SH-2 stores to COMM as it last did, with no progress in between. */
+static inline bool race_is_looped(const struct race *race, const struct trace_event *event,
+                                  uint32_t spot)
+{
+    const struct comm_loop *loop = &race->comm_loops[event->cpu];
+    return loop->parts && loop->pc == event->pc && loop->spot == spot &&
+           loop->progress == race->context->progress[event->cpu] && !event->flags;
+}
+
+/* Returns whether the store is looped and teaches nothing, and so would the loop's next ones. */
+bool race_write_comm(struct race *race, const struct trace_event *event, uint32_t spot,
+                     bool is_looped);
+
+/* Stands for any number of those next ones, up to this. The one after it must be given. */
+void race_pass_over_stores(struct race *race, const struct trace_event *event);
 
 /* Whether a signal puts `earlier` before the present of `event`'s actor, which now depends on that
  * for `spot`. */
@@ -54,6 +68,14 @@ ALWAYS_INLINE void race_read(struct race *race, const struct trace_event *event,
         race_note_read(race, check_moment(race->context, event), spot, event->size);
 }
 
+/* The trace may lack the reads of a loop that stores to COMM, so only a new one counts. */
+static inline bool race_in_comm_loop(const struct race *race, const struct trace_event *event)
+{
+    const struct comm_loop *loop = &race->comm_loops[event->cpu];
+    return event->time <= loop->until && !(event->flags & TRACE_DMA) &&
+           loop->progress == race->context->progress[event->cpu];
+}
+
 /* A poll that has nothing new to show only moves its record on. False for any other read. */
 ALWAYS_INLINE bool race_read_again(struct race *race, const struct trace_event *event,
                                    uint32_t spot, unsigned size)
@@ -61,13 +83,15 @@ ALWAYS_INLINE bool race_read_again(struct race *race, const struct trace_event *
     struct shadow *shadow = &race->shadow;
     struct moment *last = shadow_at(shadow, event->cpu, spot);
     const struct moment *write = shadow_at(shadow, LAYER_WRITES, spot);
-    if (!(last->mark & MARK_REPEATED) || last->pc != event->pc || last->actor != event->cpu ||
-        last->stack != race->context->stacks[event->cpu].node ||
-        shadow_is_split(shadow, event->cpu, spot, size) ||
+    if (shadow_is_split(shadow, event->cpu, spot, size) ||
         shadow_is_split(shadow, LAYER_WRITES, spot, size) ||
         (write->time >= last->time && write->actor != event->cpu))
         return false;
-    if (last->time <= race->context->progress[event->cpu])
+    bool is_new = last->time <= race->context->progress[event->cpu];
+    if (!(last->mark & MARK_REPEATED) || last->pc != event->pc || last->actor != event->cpu ||
+        last->stack != race->context->stacks[event->cpu].node)
+        return !is_new && race_in_comm_loop(race, event);
+    if (is_new)
         last->time = event->time;
     return true;
 }

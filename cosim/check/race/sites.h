@@ -37,8 +37,9 @@ struct site {
     uint32_t verdict_values[SITE_VERDICTS];
 
     /* Writes. */
-    uint8_t pollers;     /* a bit for each CPU that has taken one as a signal */
-    bool half_is_silent; /* the first of a 68000's longword */
+    uint8_t pollers;      /* a bit for each CPU that has taken one as a signal */
+    bool half_is_silent;  /* the first of a 68000's longword */
+    uint64_t silent_time; /* of the last store to SDRAM of what was there */
     uint32_t stores, silent;
     uint32_t steps;     /* stores of a little more than was there */
     uint32_t prompt;    /* stores soon after raising a flag */

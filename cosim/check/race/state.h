@@ -118,6 +118,14 @@ struct traffic {
     uint64_t count; /* by this instruction, of which this is the last */
 };
 
+/* An SH-2's last store to COMM, which a loop that may be skipped goes on to repeat or count up. */
+struct comm_loop {
+    uint32_t pc, spot, parts;
+    unsigned silent_run;
+    uint64_t time, progress;
+    uint64_t until; /* the end of the pass after the next, once it has looped */
+};
+
 /* The last change of each register by which one actor can signal another. */
 struct device_signals {
     struct moment fm, dreq, fifo, flip, reset, mapper;
@@ -140,6 +148,8 @@ struct race {
         uint32_t spot;
     } last_reads[ACTOR_COUNT];
     const struct site *announcers[ACTOR_COUNT]; /* the store of the last flag that each saw */
+    struct comm_loop comm_loops[CPU_COUNT];
+    uint64_t exchange_time; /* when a cell last became exchanged */
     struct device_signals devices;
     unsigned traffic_count;
     struct traffic traffic[TRAFFIC_KEPT]; /* oldest first */
