@@ -25,5 +25,6 @@ subdir('symbols')
 subdir('wiring')
 subdir('z80')
 
-# It uses the rigs of the suites above.
+# These use the rigs and programs of the suites above.
+subdir('debugger')
 subdir('fuzz')

@@ -79,7 +79,8 @@ enum status command_replay(const struct options *options, struct error *err)
         return STATUS_BAD_INPUT;
     }
     struct replay replay;
-    enum status status = replay_load(&replay, options->operands[0], &options->overrides, err)
+    enum status status = replay_load(&replay, options->operands[0], &options->overrides, err) &&
+                                 gdb_suits(options, &replay.scenario, err)
                              ? run_replay(options, &replay, err)
                              : STATUS_BAD_INPUT;
     replay_free(&replay);

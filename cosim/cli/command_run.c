@@ -164,7 +164,8 @@ enum status command_run(const struct options *options, struct error *err)
 
     bool ready = check_usage(options, err) &&
                  (!options->baseline || baseline_read(&batch.baseline, options->baseline, err)) &&
-                 plan_make(&batch.plan, options, err);
+                 plan_make(&batch.plan, options, err) &&
+                 gdb_suits(options, &batch.plan.scenario, err);
     enum status status = ready ? run_all(&batch, err) : STATUS_BAD_INPUT;
 
     plan_free(&batch.plan);

@@ -19,20 +19,30 @@ static void print_path(const char *path)
 }
 
 /* On standard error, which --json leaves free. */
-static void print_lines_to_paste(const struct debugger *debugger, const struct scenario *scenario)
+static void print_lines_to_paste(const struct debugger *debugger, const struct scenario *scenario,
+                                 const struct machine_stats *processes)
 {
     fputs("cosim: the machine is held at reset. Attach to any of its CPUs:\n", stderr);
     for (enum cpu cpu = 0; cpu < CPU_COUNT; cpu++) {
         const char *elf = symbols_elf_path(scenario->symbols[cpu]);
-        fprintf(stderr, "# %s\ngdb-multiarch -q", cpu_name(cpu));
+        fprintf(stderr, "# %s, in process %d\ngdb-multiarch -q", cpu_name(cpu),
+                processes->pids[cpu]);
         if (elf)
             print_path(elf);
         fprintf(stderr, "%s -ex 'target remote 127.0.0.1:%u'\n", elf ? "" : " -ex 'set endian big'",
                 debugger->first_port + cpu);
     }
+    fprintf(stderr, "# busd is process %d\n", processes->busd_pid);
     fprintf(stderr,
             "cosim: the run ends after %u frame%s. In GDB, `monitor help` lists more commands.\n",
             scenario->frames, text_plural(scenario->frames));
+}
+
+bool gdb_suits(const struct options *options, const struct scenario *scenario, struct error *err)
+{
+    return !options->gdb_port || !scenario->system ||
+           error_set(err, "%s: --gdb is for the 32X; this system has no CPU to attach to",
+                     scenario->path);
 }
 
 bool gdb_begin(struct debugger *debugger, const struct options *options,
@@ -41,6 +51,7 @@ bool gdb_begin(struct debugger *debugger, const struct options *options,
     *debugger = (struct debugger){(uint16_t)options->gdb_port, .on_ready = print_lines_to_paste};
     if (!options->gdb_port)
         return true;
+    run_options->progress = NULL;
     run_options->driver = &debugger->driver;
     return debugger_open(debugger, err);
 }

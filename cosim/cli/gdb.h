@@ -5,6 +5,9 @@
 #include "cosim/cli/options.h"
 #include "cosim/debugger/debugger.h"
 
+/* False if the options ask for a debugger, and the scenario has no CPUs. */
+bool gdb_suits(const struct options *options, const struct scenario *scenario, struct error *err);
+
 /* Puts the run under `debugger` if the options ask for one. Call gdb_end() whatever the result. */
 bool gdb_begin(struct debugger *debugger, const struct options *options,
                struct run_options *run_options, struct error *err);

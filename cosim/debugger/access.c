@@ -119,7 +119,7 @@ bool access_read_memory(struct session *session, struct seat *seat,
 static bool can_store(const struct session *session, enum cpu cpu, uint32_t address)
 {
     const struct adapter_segment *console = machine_console(session->timeline.machine);
-    uint64_t place = tap_place(cpu, address);
+    uint64_t place = timeline_place(&session->timeline, cpu, address);
     uint32_t space = tap_space(place), offset = (uint32_t)place;
     if (space == MARS_FRAME || (space == MARS_REGISTERS && offset >= MARS_MODE))
         return mars_owns_vdp(&console->m68k.adapter.shared.mars, cpu);
@@ -155,11 +155,12 @@ bool access_write_memory(struct session *session, struct seat *seat,
 }
 
 /* GDB itself passes over a write that changes nothing, but only after a stop for each. */
-void access_set_point(struct seat *seat, const struct gdb_request *request)
+void access_set_point(const struct session *session, struct seat *seat,
+                      const struct gdb_request *request)
 {
     static const uint8_t kinds[] = {TAP_EXECUTE, TAP_EXECUTE, TAP_CHANGE, TAP_READ,
                                     TAP_READ | TAP_WRITE};
-    struct tap_point point = {tap_place(seat->cpu, request->address),
+    struct tap_point point = {timeline_place(&session->timeline, seat->cpu, request->address),
                               request->address,
                               request->type < GDB_WATCH ? 1 : request->length,
                               kinds[request->type],

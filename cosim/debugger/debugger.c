@@ -66,11 +66,13 @@ static bool end_early(struct session *session)
     struct timeline *timeline = &session->timeline;
     struct run *run = timeline->run;
     uint64_t reached = stamp_max(session->position.moment.stamp, timeline->gate.heard);
-    session->cut_short = *run->now.scenario;
-    session->cut_short.cut_short = true;
-    session->cut_short.frames =
+    if (timeline->is_finished)
+        return true;
+    run->shortened = *run->whole;
+    run->shortened.cut_short = true;
+    run->shortened.frames =
         (uint32_t)time_min(run->now.scenario->frames, timeline_frame_of(timeline, reached) + 1);
-    run->now.scenario = &session->cut_short;
+    run->now.scenario = &run->shortened;
     while (!timeline->is_finished)
         if (!timeline_seek(timeline, timeline_frame_of(timeline, timeline->gate.heard)) ||
             !timeline_advance(timeline, timeline_next_due(timeline)))
@@ -95,7 +97,8 @@ static bool run_session(struct debugger *debugger, struct session *session, stru
 {
     if (!timeline_init(&session->timeline, run, err) || !check_ports(debugger, session, err))
         return false;
-    debugger->on_ready(debugger, run->now.scenario);
+    struct machine_stats processes = machine_stats(run->now.machine);
+    debugger->on_ready(debugger, run->now.scenario, &processes);
     if (!serve(session) || (session->is_killed && !end_early(session)))
         return false;
 
@@ -112,7 +115,6 @@ static bool run_session(struct debugger *debugger, struct session *session, stru
 static bool finish(void *context, struct run *run, struct error *err)
 {
     struct debugger *debugger = context;
-    const struct scenario *scenario = run->now.scenario;
     struct session *session = alloc_zeroed(1, sizeof *session);
     session->out = alloc_checked(open_memstream(&session->text, &session->text_bytes));
     session->stop_on = SEVERITY_ERROR;
@@ -123,7 +125,6 @@ static bool finish(void *context, struct run *run, struct error *err)
     news_init(&session->news, run->now.report);
 
     bool ok = run_session(debugger, session, run, err);
-    run->now.scenario = scenario;
     timeline_free(&session->timeline);
     news_free(&session->news);
     fclose(session->out);

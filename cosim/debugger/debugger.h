@@ -9,7 +9,8 @@
 struct debugger {
     /* Set these first. The call is made once all three ports are open. */
     uint16_t first_port;
-    void (*on_ready)(const struct debugger *debugger, const struct scenario *scenario);
+    void (*on_ready)(const struct debugger *debugger, const struct scenario *scenario,
+                     const struct machine_stats *processes);
 
     struct run_driver driver; /* for the options of one run */
     bool lacks_port;          /* that run failed before it began, for want of a port */

@@ -112,7 +112,11 @@ static bool stop_for_finding(struct session *session, size_t index)
         return false;
     session->position = (struct position){news->items[index].location, 0};
     print_entry(session->out, &news->report, &news->report.entries[index]);
-    stop_movers(session, stamp_actor(session->position.moment.stamp), GDB_NO_REASON);
+    enum cpu cpu = stamp_actor(session->position.moment.stamp);
+    if (!news->items[index].is_of_frame && !(movers(session) >> cpu & 1))
+        fprintf(session->out, "The machine stands at that instruction of %s's, whose port is %u.\n",
+                cpu_name(cpu), session->timeline.area->servers.first_port + cpu);
+    stop_movers(session, cpu, GDB_NO_REASON);
     return true;
 }
 

@@ -36,7 +36,8 @@ static bool is_known(const struct news *news, const struct finding *finding)
     return false;
 }
 
-static void add(struct news *news, const struct scenario *scenario, const struct finding *finding)
+static void add(struct news *news, const struct scenario *scenario, const struct finding *finding,
+                bool is_of_frame)
 {
     struct report *report = &news->report;
     if (!report_can_find(report, finding->type) || is_known(news, finding))
@@ -48,7 +49,8 @@ static void add(struct news *news, const struct scenario *scenario, const struct
         if (pattern_matches(&scenario->suppressions[i].pattern, report, &report->entries[index]))
             report->entries[index].standing = STANDING_SUPPRESSED;
     news->items = alloc_room(news->items, &news->item_capacity, index + 1, sizeof *news->items);
-    news->items[index] = (struct news_item){.location.stamp = STAMP_NEVER};
+    news->items[index] =
+        (struct news_item){.is_of_frame = is_of_frame, .location.stamp = STAMP_NEVER};
 }
 
 void news_gather(struct news *news, const struct timeline *timeline)
@@ -62,14 +64,14 @@ void news_gather(struct news *news, const struct timeline *timeline)
         checker_news(run->checker, stamp_time(heard),
                      heard == timeline_stamp_of(timeline, timeline->frame) ? &probe : NULL, &found);
         for (size_t i = 0; i < found.count; i++)
-            add(news, run->now.scenario, &found.items[i]);
+            add(news, run->now.scenario, &found.items[i], false);
         findings_free(&found);
     }
     const struct report *report = run->now.report;
     for (const struct report_entry *entry = report->entries;
          entry < report->entries + report->entry_count; entry++)
-        if (entry->finding.type->kind == FINDING_EXPECTATION || entry->confirmed)
-            add(news, run->now.scenario, &entry->finding);
+        if (entry->finding.type->kind == FINDING_EXPECTATION || entry->by_guest || entry->confirmed)
+            add(news, run->now.scenario, &entry->finding, !entry->by_guest && !entry->confirmed);
 }
 
 void news_forget_from(struct news *news, uint64_t stamp)
@@ -93,7 +95,7 @@ ptrdiff_t news_next(const struct news *news, unsigned least, struct tap_span aga
     ptrdiff_t next = -1;
     for (size_t i = 0; i < news->report.entry_count; i++) {
         uint64_t location = news->items[i].location.stamp;
-        bool is_due = news->items[i].is_told ? location >= again.from && location < again.to
+        bool is_due = news->items[i].is_told ? tap_span_has(again, location)
                                              : stamp_of(&entries[i].finding) < end;
         if (is_due && entries[i].standing == STANDING_ACTIVE &&
             entries[i].finding.severity >= least &&
@@ -110,22 +112,23 @@ void news_pass_over(struct news *news, unsigned least)
 }
 
 /* A finding has the time of an access. Its instruction is the last one at its PC to have begun by
- * then; what a DMAC or the Z80 did has none, nor has an expectation. */
+ * then; what a DMAC or the Z80 did has none. */
 bool news_locate(struct news *news, size_t index, struct timeline *timeline)
 {
     const struct finding *finding = &news->report.entries[index].finding;
     const struct finding_site *site = &finding->sites[0];
     struct news_item *item = &news->items[index];
     uint64_t stamp = stamp_of(finding);
-    *item = (struct news_item){true, {stamp, false}};
-    if (finding->type->kind == FINDING_EXPECTATION)
+    item->is_told = true;
+    item->location = (struct tap_moment){stamp, false};
+    if (item->is_of_frame)
         return true;
 
     struct search *search = alloc_zeroed(1, sizeof *search);
     search->goes_back = true;
     search->limit = stamp - stamp_min(stamp, bus_stamp(LONGEST_INSTRUCTION_CYCLES, 0));
     search->points[search->point_count++] = (struct tap_point){
-        tap_place(site->cpu, site->pc), site->pc, 1, TAP_EXECUTE, .cpu = site->cpu};
+        timeline_place(timeline, site->cpu, site->pc), site->pc, 1, TAP_EXECUTE, .cpu = site->cpu};
     bool ok =
         search_begin(search, timeline, (struct position){{stamp + bus_stamp(1, 0), false}, 0});
     while (ok && !search->has_hit && !search->is_over)

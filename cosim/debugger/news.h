@@ -5,6 +5,7 @@
 #include "cosim/debugger/search.h"
 
 struct news_item {
+    bool is_of_frame;           /* as a scenario's expectation is, and so of no instruction */
     bool is_told;               /* a debugger has stopped for it, or none was to */
     struct tap_moment location; /* of its guilty instruction, once a debugger has stopped there */
 };

@@ -49,12 +49,12 @@ bool search_begin(struct search *search, struct timeline *timeline, struct posit
     return true;
 }
 
-static bool can_meet(const struct tap_point *point, enum cpu cpu)
+static bool can_meet(struct wiring wiring, const struct tap_point *point, enum cpu cpu)
 {
     uint32_t space = tap_space(point->place);
     if (point->kinds == TAP_EXECUTE || space >= TAP_OWN)
         return point->cpu == cpu;
-    return space != MARS_SDRAM || cpu != CPU_M68K;
+    return space != MARS_SDRAM || cpu != CPU_M68K || wiring.sdram_window;
 }
 
 /* The orders have their spans. An instruction may have begun before those, so points are looked
@@ -74,7 +74,7 @@ static void aim(const struct search *search, enum cpu cpu, struct tap_span steps
     }
     for (const struct tap_point *point = search->points;
          point < search->points + search->point_count; point++) {
-        if (!can_meet(point, cpu))
+        if (!can_meet(search->timeline->run->now.scenario->wiring, point, cpu))
             continue;
         orders->points[orders->point_count++] = *point;
         orders->code_filter[spy_filter_index(point->address)] |= point->kinds == TAP_EXECUTE;

@@ -180,7 +180,7 @@ bool seats_take_request(struct session *session, struct seat *seat,
         return monitor_run(session, seat, (const char *)request->data);
     case GDB_INSERT_POINT:
     case GDB_REMOVE_POINT:
-        access_set_point(seat, request);
+        access_set_point(session, seat, request);
         return true;
     case GDB_INTERRUPT:
         interrupt(session, seat);

@@ -44,7 +44,6 @@ struct session {
     bool is_searching;   /* for what the running seats want */
     struct search search;
     bool is_killed, is_over;
-    struct scenario cut_short; /* stands in for the scenario after a kill */
 
     FILE *out; /* text for a debugger, which session_flush() sends */
     char *text;
@@ -96,7 +95,8 @@ bool access_read_memory(struct session *session, struct seat *seat,
                         const struct gdb_request *request);
 bool access_write_memory(struct session *session, struct seat *seat,
                          const struct gdb_request *request);
-void access_set_point(struct seat *seat, const struct gdb_request *request);
+void access_set_point(const struct session *session, struct seat *seat,
+                      const struct gdb_request *request);
 
 /* The run is about to differ from the position on. */
 void access_note_change(struct session *session);

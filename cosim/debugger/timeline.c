@@ -2,6 +2,9 @@
 
 #include "shm/alloc.h"
 
+/* Between those that are taken on the way forwards, where a scenario may stop at every frame. */
+enum { LEAST_SNAPSHOT_FRAMES = 16 };
+
 static void note_input(struct timeline *timeline)
 {
     const struct adapter_orders *orders = &machine_console(timeline->machine)->orders;
@@ -79,7 +82,7 @@ bool timeline_init(struct timeline *timeline, struct run *run, struct error *err
     timeline->faults = alloc_zeroed(FAULT_LIST_LIMIT, sizeof *timeline->faults);
     timeline->fault_stamps = alloc_zeroed(FAULT_LIST_LIMIT, sizeof *timeline->fault_stamps);
     keep_turns(timeline, run->options->turns ? run->options->turns : "");
-    gate_install(&timeline->gate, timeline->machine);
+    machine_set_gate(timeline->machine, &timeline->gate);
     if (!machine_step_aside(timeline->machine, err))
         return false;
     note_input(timeline);
@@ -140,12 +143,13 @@ bool timeline_advance(struct timeline *timeline, uint64_t frame)
     struct run *run = timeline->run;
     uint64_t end = timeline_stamp_of(timeline, frame);
     bool is_due = frame == timeline_next_due(timeline) && !timeline->is_finished;
-    gate_open(&timeline->gate);
+    timeline->gate.is_open = true;
     bool ok = timeline_play(timeline, frame, is_due && run_draws(run, (uint32_t)frame));
     gate_close(&timeline->gate, end);
     if (!ok)
         return false;
-    take_snapshot(timeline);
+    if (frame >= snapshots_find(&timeline->snapshots, frame)->frame + LEAST_SNAPSHOT_FRAMES)
+        take_snapshot(timeline);
     if (!is_due || timeline->gate.heard < end)
         return true;
     ok = run_until(run, (uint32_t)frame, timeline->err);

@@ -6,8 +6,8 @@
 #ifndef COSIM_DEBUGGER_TIMELINE_H
 #define COSIM_DEBUGGER_TIMELINE_H
 
-#include "cosim/debugger/gate.h"
 #include "cosim/debugger/snapshots.h"
+#include "cosim/machine/inspect.h"
 #include "cosim/run/state.h"
 
 struct timeline_input {
@@ -49,6 +49,12 @@ static inline uint64_t timeline_frame_of(const struct timeline *timeline, uint64
 static inline uint64_t timeline_stamp_of(const struct timeline *timeline, uint64_t frame)
 {
     return bus_stamp(frame_start_time(frame, timeline->run->now.scenario->pal), 0);
+}
+
+static inline uint64_t timeline_place(const struct timeline *timeline, enum cpu cpu,
+                                      uint32_t address)
+{
+    return tap_place(timeline->run->now.scenario->wiring, cpu, address);
 }
 
 /* Takes the machine to the start of a frame, and leaves the taps with no orders. */

@@ -38,7 +38,10 @@ static void store(void *context, uint32_t address, unsigned size, uint32_t value
 {
     struct m68k_board *board = context;
     md_store_at_once(board->md, address, size, (uint16_t)value);
-    if (tap_place(CPU_M68K, address) - tap_place(CPU_M68K, board->state->md.m68k.pc) < QUEUE_BYTES)
+    struct wiring wiring = board->adapter.segment->wiring;
+    if (tap_place(wiring, CPU_M68K, address) -
+            tap_place(wiring, CPU_M68K, board->state->md.m68k.pc) <
+        QUEUE_BYTES)
         refill(board);
 }
 

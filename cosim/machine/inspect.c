@@ -6,9 +6,10 @@ struct adapter_segment *machine_console(const struct machine *machine)
     return machine->console;
 }
 
-struct machine_observer *machine_observer(struct machine *machine)
+void machine_set_gate(struct machine *machine, struct gate *gate)
 {
-    return &machine->listener.observer;
+    *gate = (struct gate){.area = tap_area(machine->console)};
+    machine->listener.gate = gate;
 }
 
 uint64_t machine_cpu_time(const struct machine *machine, enum cpu cpu)

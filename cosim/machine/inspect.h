@@ -2,13 +2,14 @@
 #ifndef COSIM_MACHINE_INSPECT_H
 #define COSIM_MACHINE_INSPECT_H
 
+#include "cosim/machine/gate.h"
 #include "cosim/machine/machine.h"
 
 /* Its orders, its boards and its tap area. */
 struct adapter_segment *machine_console(const struct machine *machine);
 
-/* The calls that machine_run() makes, which may be replaced by others. */
-struct machine_observer *machine_observer(struct machine *machine);
+/* Puts it before the observer, closed. */
+void machine_set_gate(struct machine *machine, struct gate *gate);
 
 /* For use between runs, about ten times a second. False if a process has ended. */
 bool machine_supervise(struct machine *machine, struct error *err);

@@ -1,5 +1,6 @@
 #include "cosim/machine/listener.h"
 
+#include "cosim/machine/gate.h"
 #include "shm/log.h"
 
 /* Small enough to stay in the host's first-level cache. */
@@ -58,12 +59,24 @@ static void pass_traces(struct listener *listener, uint64_t limit)
     }
 }
 
+static void pass_over_traces(struct listener *listener, uint64_t limit)
+{
+    for (unsigned i = 0; i < BUS_MAX_ACTORS; i++) {
+        struct queue *queue = &listener->notes.queues[BUS_NOTES][i];
+        if (queue_due(queue) < limit) {
+            queue->cursor = queue_find(queue, limit);
+            queue_drop(queue, queue->cursor);
+        }
+    }
+}
+
 static void play_until(struct listener *listener, uint64_t time)
 {
     struct mars_pwm *pwm = &listener->shared.mars.pwm;
     while (mars_pwm_play(pwm, time))
-        listener->observer.sound(listener->observer.context, pwm->played_to, mars_pwm_level(pwm, 0),
-                                 mars_pwm_level(pwm, 1));
+        if (tap_span_has(gate_span(listener->gate), bus_stamp(pwm->played_to, 0)))
+            listener->observer.sound(listener->observer.context, pwm->played_to,
+                                     mars_pwm_level(pwm, 0), mars_pwm_level(pwm, 1));
 }
 
 static void follow_history(struct listener *listener, struct bus *bus)
@@ -90,7 +103,11 @@ void listener_pump(struct listener *listener, struct bus *bus)
         /* Read first: a retraction of anything before it is then in the logs. */
         uint64_t committed = shared_get(&bus->segment->committed);
         inbox_receive(&listener->notes, bus);
-        pass_traces(listener, stamp_min(committed, inbox_horizon(&listener->notes, bus)));
+        uint64_t limit = stamp_min(committed, inbox_horizon(&listener->notes, bus));
+        struct tap_span span = gate_span(listener->gate);
+        pass_over_traces(listener, stamp_min(limit, span.from));
+        pass_traces(listener, stamp_min(limit, span.to));
+        pass_over_traces(listener, limit);
     }
     if (listener->observer.sound)
         follow_history(listener, bus);

@@ -10,6 +10,7 @@ struct listener {
     struct machine_observer observer;
     struct inbox notes;
     struct adapter_shared shared; /* the fold of the history */
+    const struct gate *gate;      /* NULL without a debugger */
 };
 
 static inline bool listener_traces(const struct machine_observer *observer)

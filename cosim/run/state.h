@@ -18,7 +18,7 @@ struct run {
     struct judge judge;
     struct wav sound;
     struct debug_port debug_port;
-    struct scenario shortened; /* what `now` points to once the guest has exited; it owns nothing */
+    struct scenario shortened; /* what `now` points to in a run that ends early; it owns nothing */
     const struct scenario *whole; /* and what it pointed to before */
 };
 

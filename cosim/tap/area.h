@@ -39,6 +39,11 @@ struct tap_span {
     uint64_t from, to; /* stamps */
 };
 
+static inline bool tap_span_has(struct tap_span span, uint64_t stamp)
+{
+    return stamp >= span.from && stamp < span.to;
+}
+
 struct tap_orders {
     uint64_t spy_from; /* a time; TIME_NEVER to look for nothing */
     struct tap_span code, accesses;

@@ -23,11 +23,6 @@ bool hits_are_wanted(const struct tap *tap, uint64_t time)
            (orders->keeps_last || !tap->results->hit_count);
 }
 
-static bool is_in(struct tap_span span, uint64_t stamp)
-{
-    return stamp >= span.from && stamp < span.to;
-}
-
 static void keep(struct tap *tap, const struct tap_hit *hit)
 {
     struct tap_results *results = tap->results;
@@ -91,9 +86,10 @@ static uint32_t kinds_met(struct tap *tap, const struct tap_hit *hit)
 static void find_points(struct tap *tap, struct tap_hit *hit)
 {
     uint32_t address = hit->event.address;
-    hit->place = tap_place(tap->adapter->cpu, address);
+    hit->place = tap_place(tap->adapter->segment->wiring, tap->adapter->cpu, address);
     hit->kinds = kinds_met(tap, hit);
-    if (hit->kinds || hit->place - tap_place(CPU_M68K, MARS_M68K_BANKED_ROM) >= BANK_BYTES)
+    if (hit->kinds ||
+        hit->place - tap_place_in(TAP_OWN + CPU_M68K, MARS_M68K_BANKED_ROM) >= BANK_BYTES)
         return;
     hit->place = tap_place_in(MARS_CARTRIDGE, tap->adapter->segment->m68k.cart.bank * BANK_BYTES +
                                                   address % BANK_BYTES);
@@ -120,10 +116,10 @@ bool hits_judge(struct tap *tap, const struct spy_event *event)
     find_points(tap, &hit);
     /* Even one that is too early matters, or its loop might be skipped into the span. */
     bool matters = hit.kinds;
-    if (!is_in(event->size ? orders->accesses : orders->code, hit.stamp))
+    if (!tap_span_has(event->size ? orders->accesses : orders->code, hit.stamp))
         hit.kinds = 0;
     if (!event->size && !event->in_slot && orders->steps.to) {
-        hit.is_step = is_in(orders->steps, hit.stamp) && ends_step(tap, event->pc);
+        hit.is_step = tap_span_has(orders->steps, hit.stamp) && ends_step(tap, event->pc);
         matters |= !orders->range_bytes || hit.stamp < orders->steps.from;
     }
     if (hit.kinds || hit.is_step)
@@ -134,7 +130,7 @@ bool hits_judge(struct tap *tap, const struct spy_event *event)
 bool hits_cover(void *context, uint32_t address, uint32_t bytes)
 {
     const struct tap *tap = context;
-    uint64_t place = tap_place(tap->adapter->cpu, address);
+    uint64_t place = tap_place(tap->adapter->segment->wiring, tap->adapter->cpu, address);
     for (uint32_t i = 0; i < tap->orders->point_count; i++) {
         const struct tap_point *point = &tap->orders->points[i];
         if (point->kinds & TAP_READ && tap_point_meets(point, place, bytes))

@@ -3,6 +3,7 @@
 #define COSIM_TAP_POINT_H
 
 #include "cosim/base/console.h"
+#include "cosim/base/wiring.h"
 #include "cosim/mars/map.h"
 
 /* A place is a space << 32 | an offset in it. A space that the CPUs share is an enum mars_target;
@@ -20,7 +21,7 @@ static inline uint32_t tap_space(uint64_t place)
 }
 
 /* The 68000's banked window counts as its own, whatever it shows. */
-uint64_t tap_place(enum cpu cpu, uint32_t address);
+uint64_t tap_place(struct wiring wiring, enum cpu cpu, uint32_t address);
 
 enum tap_kind {
     TAP_EXECUTE = 1 << 0,

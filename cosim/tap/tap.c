@@ -72,7 +72,8 @@ static void copy_state(struct tap *tap, uint64_t time)
         copy->shared = adapter->state->shared;
         copy_memory(actor, time, ADAPTER_FRAME, copy->frame);
     }
-    if (adapter->cpu == (focus == CPU_M68K ? CPU_MSH2 : focus))
+    bool has_sdram = actor->bus.segment->plan.memory_users[ADAPTER_SDRAM] >> focus & 1;
+    if (adapter->cpu == (has_sdram ? focus : CPU_MSH2))
         copy_memory(actor, time, ADAPTER_SDRAM, copy->sdram);
     ptrdiff_t offset = (const uint8_t *)tap->board.state - (const uint8_t *)adapter->segment;
     memcpy(copy->boards + offset - TAP_BOARDS_START, tap->board.state, tap->board.state_bytes);

@@ -1,6 +1,7 @@
 # Each program has one scenario of its own name, unless it is listed here.
 device_scenarios = {'video': ['video-ntsc', 'video-pal']}
 
+device_files = []
 foreach program : [
   'addresses', 'bandwidth', 'bitmap', 'boot', 'cartridge', 'contention', 'dreq', 'frame-buffer',
   'interrupts', 'pads', 'pwm', 'registers', 'reset', 'save-ram', 'sci', 'video', 'waits-m68k',
@@ -12,6 +13,7 @@ foreach program : [
   foreach name : device_scenarios.get(program, [program])
     # A scenario finds its files beside itself.
     copy = import('fs').copyfile(name + '.json')
+    device_files += [rom, copy]
     foreach schedule : ['exact', 'lockstep']
       test(name + ' ' + schedule, cosim_exe, args: ['run', copy, '--schedule', schedule],
         depends: [rom, copy, processes], suite: 'devices')

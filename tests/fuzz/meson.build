@@ -15,6 +15,7 @@ foreach name, needs : {
   'ips': [],
   'm68k': declare_dependency(dependencies: [md, check], link_with: md_rig),
   'machine': record,
+  'packets': gdb,
   'recording': record,
   'scenario': record,
   'sh2': declare_dependency(dependencies: [sh2, check], link_with: sh2_rig),

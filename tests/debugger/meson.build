@@ -1,0 +1,27 @@
+patient = custom_target(input: 'patient.s',
+  output: ['patient.32x', 'patient.m68k.elf', 'patient.sh2.elf'],
+  command: [build_rom, '@OUTDIR@' / 'patient'], depfile: 'patient.d')
+
+remote = declare_dependency(
+  dependencies: gdb,
+  link_with: static_library('remote', 'remote.c', dependencies: gdb))
+debugger_rig = static_library('debugger_rig', 'rig.c', dependencies: [test_cosim, remote])
+
+foreach suite, sources : {
+  'findings': [],
+  'host': [],
+  'monitor': [],
+  'one': [],
+  'together': [],
+  'walk': ['../machine/chatter.c'],
+}
+  test('gdb-' + suite,
+    executable(suite + '_test', suite + '_test.c', sources,
+      dependencies: [test_cosim, remote], link_with: debugger_rig),
+    suite: 'debugger', depends: [cosim_exe, processes, patient, scenario_roms, device_files],
+    timeout: 900)
+endforeach
+
+executable('gdb-bench', '../bench/child.c', 'bench.c',
+  c_args: '-DCOSIM_PATH="@0@"'.format(cosim_exe.full_path()),
+  dependencies: [input, remote])
