@@ -32,10 +32,11 @@ END_TEST
 
 static const struct {
     const char *name, *level, *type;
+    enum cpu cpu;
 } hazards[] = {
-    {"04-stale-pointer", "error", "[stale-read:"},
-    {"12-skipped-join", "warning", "[read-race:"},
-    {"16-odd-address", "error", "[rule-58:"},
+    {"04-stale-pointer", "error", "[stale-read:", CPU_SSH2},
+    {"12-skipped-join", "warning", "[read-race:", CPU_MSH2},
+    {"16-odd-address", "error", "[rule-58:", CPU_MSH2},
 };
 
 START_TEST(an_example_stops_at_its_fault)
@@ -43,7 +44,7 @@ START_TEST(an_example_stops_at_its_fault)
     char *path = text_format(SOURCE_DIR HAZARDS "%s.json", hazards[_i].name);
     char *stem = text_format(BUILD_DIR HAZARDS "%s", hazards[_i].name);
     struct target target = target("run", path);
-    struct gdb *gdb = gdb_attach(&target, CPU_MSH2, stem);
+    struct gdb *gdb = gdb_attach(&target, hazards[_i].cpu, stem);
     gdb_do(gdb, "monitor stop-on %s", hazards[_i].level);
     ck_assert_says(gdb, hazards[_i].type, "continue");
     ck_assert_at(gdb, "guilty");
@@ -80,7 +81,8 @@ START_TEST(a_stress_failure_opens_in_the_debugger)
     struct target target = target("replay", outcome_text(stress, "failures.0.recording"));
     struct gdb *gdb = gdb_attach(&target, CPU_MSH2, BUILD_DIR HAZARDS "12-skipped-join");
     ck_assert_says(gdb, "an injected delay", "continue");
-    ck_assert_says(gdb, outcome_text(stress, "failures.0.findings.0.pc"), "monitor time");
+    ck_assert_contains(gdb->text, "in guilty at");
+    ck_assert_says(gdb, "frame 2,", "monitor time");
     gdb_do(gdb, "watch *(short *)0x20004024");
     ck_assert_says(gdb, "msh2 wrote 0x0001 to 0x20004024", "reverse-continue");
     gdb_quit(gdb);
