@@ -34,6 +34,7 @@ subdir('parameter')
 # Findings and checks
 subdir('report')
 subdir('check')
+subdir('profile')
 
 # Scenarios and the command line
 subdir('scenario')

@@ -20,6 +20,9 @@ static const struct command commands[] = {
     {"stress", "FILE [OPTION...]",
      "Run it under many timings, and hand back each failure shrunk and recorded",
      OPTIONS_SCENARIO | OPTIONS_STRESS | OPTIONS_TUNING, command_stress},
+    {"profile", "FILE [OTHER] [OPTION...]",
+     "Show where each CPU's time goes and what limits the frame rate; or compare two runs",
+     OPTIONS_SCENARIO | OPTIONS_PROFILE | OPTIONS_TUNING, command_profile},
     {"explain", "[ID]", "Tell more of a finding, by its type, id or rule number; or list the types",
      0, command_explain},
 };

@@ -122,6 +122,33 @@ static const struct option table[] = {
 
     {OPTIONS_TUNING, COUNT, "--timeout", "SECONDS", "give up, with status 3, if the command takes longer",
      AT(timeout_seconds), .least = 1, .most = INT32_MAX},
+    {OPTIONS_PROFILE, COUNT, "--from", "FRAME", "leave out the first FRAME frames",
+     AT(profile.first_frame), .most = SCENARIO_MAX_FRAMES},
+    {OPTIONS_PROFILE, COUNT, "--to", "FRAME", "leave out all after the first FRAME frames",
+     AT(profile.end_frame), .least = 1, .most = SCENARIO_MAX_FRAMES},
+    {OPTIONS_PROFILE, REPEATED, "--faster", "WHAT=PERCENT", "run again with a CPU or function taking that much less time (default 30); may be repeated",
+     AT(profile.what_ifs)},
+    {OPTIONS_PROFILE, TEXT, "--against", "FILE", "compare with a profile that was saved from --json",
+     AT(profile.against)},
+    {OPTIONS_PROFILE, FLAG, "--json", NULL, "print the report and the profile as one JSON document",
+     AT(json)},
+    {OPTIONS_PROFILE, FLAG, "--verbose", NULL, "show every function, wait and hot address",
+     AT(verbose)},
+    {OPTIONS_PROFILE, TEXT, "--perfetto", "OUT.json", "write a timeline for Perfetto, with arrows from write to read",
+     AT(profile.exports[EXPORT_PERFETTO])},
+    {OPTIONS_PROFILE, TEXT, "--callgrind", "OUT", "write the calls for KCachegrind or callgrind_annotate",
+     AT(profile.exports[EXPORT_CALLGRIND])},
+    {OPTIONS_PROFILE, TEXT, "--folded", "OUT", "write folded stacks, for a flame graph",
+     AT(profile.exports[EXPORT_FOLDED])},
+    {OPTIONS_PROFILE, TEXT, "--trace", "OUT.txt", "write the bus events or instructions as text",
+     AT(profile.exports[EXPORT_TRACE])},
+    {OPTIONS_PROFILE, TEXT, "--filter", "LIST", "what --trace shows, as in msh2,instructions or writes,comm",
+     AT(profile.filter)},
+    {OPTIONS_PROFILE, TEXT, "--screenshot", "OUT.png", "write the last frame",
+     AT(overrides.screenshot)},
+    {OPTIONS_PROFILE, TEXT, "--out", "FOLDER", "where a scenario's outputs go (default cosim-out)",
+     AT(out)},
+
     {OPTIONS_TUNING, COUNT, "--window", "CYCLES", "how far a CPU may run ahead",
      AT(tuning.window_cycles), .least = 1, .most = 1 << 30},
     {OPTIONS_TUNING, COUNT, "--log-bytes", "N", "the size of each log in shared memory",
@@ -139,6 +166,7 @@ static const char *group_title(enum option_group group)
            : group == OPTIONS_REPORT ? "Output"
            : group == OPTIONS_REPLAY ? "The replay"
            : group == OPTIONS_STRESS ? "The campaign"
+           : group == OPTIONS_PROFILE ? "The profile"
            : group == OPTIONS_CI     ? "For CI"
                                      : "Tuning (none of these changes a result)";
 }

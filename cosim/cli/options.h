@@ -13,6 +13,7 @@ enum option_group {
     OPTIONS_CI = 1 << 2,
     OPTIONS_TUNING = 1 << 3,
     OPTIONS_STRESS = 1 << 5,
+    OPTIONS_PROFILE = 1 << 8,
 };
 
 /* Zero or NULL where the option was not given. */
@@ -20,6 +21,14 @@ struct stress_options {
     uint32_t runs, jobs, seconds, from_frame, delay_cycles, load_percent;
     const char *seed, *kinds, *slurm_task;
     bool uniform, slurm;
+};
+
+enum export { EXPORT_PERFETTO, EXPORT_CALLGRIND, EXPORT_FOLDED, EXPORT_TRACE, EXPORT_COUNT };
+
+struct profile_options {
+    uint32_t first_frame, end_frame;
+    struct repeats what_ifs;
+    const char *against, *filter, *exports[EXPORT_COUNT];
 };
 
 struct options {
@@ -33,6 +42,7 @@ struct options {
     struct machine_tuning tuning;
     uint32_t timeout_seconds, gdb_port;
     struct stress_options stress;
+    struct profile_options profile;
 };
 
 /* Reads the words after the command's name, and gathers the operands at the start of `words`. */

@@ -115,6 +115,9 @@ bool plan_make(struct plan *plan, const struct options *options, struct error *e
 {
     *plan = (struct plan){.options = options, .overrides = options->overrides, .loaded = SIZE_MAX};
     add_copy(&plan->inputs, options->baseline);
+    add_copy(&plan->inputs, options->profile.against);
+    for (enum export kind = 0; kind < EXPORT_COUNT; kind++)
+        add_copy(&plan->outputs, options->profile.exports[kind]);
     add_copy(&plan->outputs, options->junit);
     add_copy(&plan->outputs, options->record);
     add_copy(&plan->outputs, options->write_baseline);

@@ -29,12 +29,12 @@ char *document_print(const cJSON *document)
     return line;
 }
 
-static void add_count(cJSON *object, const char *key, uint64_t count)
+void document_add_count(cJSON *object, const char *key, uint64_t count)
 {
     cJSON_AddNumberToObject(object, key, (double)count);
 }
 
-static void add_address(cJSON *object, const char *key, uint32_t address)
+void document_add_address(cJSON *object, const char *key, uint32_t address)
 {
     char text[sizeof "0x12345678"];
     snprintf(text, sizeof text, "0x%08X", address);
@@ -55,7 +55,7 @@ static void add_texts(cJSON *object, const char *key, const struct paths *texts)
         cJSON_AddItemToArray(list, make_text(texts->items[i]));
 }
 
-static cJSON *append_object(cJSON *list)
+cJSON *document_append_object(cJSON *list)
 {
     cJSON *object = cJSON_CreateObject();
     cJSON_AddItemToArray(list, object);
@@ -64,11 +64,11 @@ static cJSON *append_object(cJSON *list)
 
 static void fill_call(cJSON *object, const struct site_call *call)
 {
-    add_address(object, "pc", call->pc);
+    document_add_address(object, "pc", call->pc);
     document_add_text(object, "symbol", call->symbol[0] ? call->symbol : NULL);
     document_add_text(object, "file", call->file);
     if (call->file)
-        add_count(object, "line", call->line);
+        document_add_count(object, "line", call->line);
     if (call->inlined)
         cJSON_AddTrueToObject(object, "inlined");
 }
@@ -82,13 +82,13 @@ static void fill_site(cJSON *object, const struct report *report, const struct f
 
     document_add_text(object, "role", site->role);
     document_add_text(object, "cpu", report_actor(report, site->cpu));
-    add_count(object, "frame", report_frame_at(report, site->time));
-    add_count(object, "cycle", site->time);
+    document_add_count(object, "frame", report_frame_at(report, site->time));
+    document_add_count(object, "cycle", site->time);
     fill_call(object, &calls[0]);
     document_add_text(object, "instruction", instruction[0] ? instruction : NULL);
     cJSON *callers = cJSON_AddArrayToObject(object, "callers");
     for (size_t i = 1; i < count; i++)
-        fill_call(append_object(callers), &calls[i]);
+        fill_call(document_append_object(callers), &calls[i]);
 }
 
 static void fill_entry(cJSON *object, const struct report *report, const struct report_entry *entry)
@@ -104,14 +104,14 @@ static void fill_entry(cJSON *object, const struct report *report, const struct 
     document_add_text(object, "kind", finding_kind_names[finding->type->kind]);
     document_add_text(object, "type", finding->type->name);
     if (finding->type->rule)
-        add_count(object, "rule", finding->type->rule);
+        document_add_count(object, "rule", finding->type->rule);
     document_add_text(object, "severity", severity_names[finding->severity]);
     document_add_text(object, "cpu", report_actor(report, guilty->cpu));
     fill_call(object, &calls[0]);
-    add_address(object, "address", finding->address);
+    document_add_address(object, "address", finding->address);
     document_add_text(object, "address_symbol", symbol[0] ? symbol : NULL);
-    add_count(object, "frame", report_frame_at(report, guilty->time));
-    add_count(object, "count", finding->count);
+    document_add_count(object, "frame", report_frame_at(report, guilty->time));
+    document_add_count(object, "count", finding->count);
     document_add_text(object, "message", finding->message);
     document_add_text(object, "detail", finding->detail);
     document_add_text(object, "why", finding->type->why);
@@ -122,7 +122,7 @@ static void fill_entry(cJSON *object, const struct report *report, const struct 
 
     cJSON *sites = cJSON_AddArrayToObject(object, "sites");
     for (unsigned i = 0; i < finding->site_count; i++)
-        fill_site(append_object(sites), report, &finding->sites[i]);
+        fill_site(document_append_object(sites), report, &finding->sites[i]);
 }
 
 cJSON *document_findings(const struct report *report, enum standing standing)
@@ -130,21 +130,21 @@ cJSON *document_findings(const struct report *report, enum standing standing)
     cJSON *list = cJSON_CreateArray();
     for (size_t i = 0; i < report->entry_count; i++)
         if (report->entries[i].standing == standing)
-            fill_entry(append_object(list), report, &report->entries[i]);
+            fill_entry(document_append_object(list), report, &report->entries[i]);
     return list;
 }
 
 static void fill_handshake(cJSON *object, const struct report *report,
                            const struct handshake *handshake)
 {
-    add_address(object, "address", handshake->address);
-    add_count(object, "count", handshake->count);
-    add_count(object, "min_latency_cycles", handshake->min_latency_cycles);
-    add_count(object, "max_latency_cycles", handshake->max_latency_cycles);
+    document_add_address(object, "address", handshake->address);
+    document_add_count(object, "count", handshake->count);
+    document_add_count(object, "min_latency_cycles", handshake->min_latency_cycles);
+    document_add_count(object, "max_latency_cycles", handshake->max_latency_cycles);
     if (handshake->slack_cycles == TIME_NEVER)
         cJSON_AddNullToObject(object, "slack_cycles");
     else
-        add_count(object, "slack_cycles", handshake->slack_cycles);
+        document_add_count(object, "slack_cycles", handshake->slack_cycles);
     fill_site(cJSON_AddObjectToObject(object, "signal"), report, &handshake->signal);
     fill_site(cJSON_AddObjectToObject(object, "wait"), report, &handshake->wait);
 }
@@ -154,7 +154,7 @@ static void add_by_cpu(cJSON *object, const struct report *report, const char *k
 {
     cJSON *by_cpu = cJSON_AddObjectToObject(object, key);
     for (enum cpu cpu = 0; cpu < system_actor_count(report->system); cpu++)
-        add_count(by_cpu, report_actor(report, cpu), counts[cpu]);
+        document_add_count(by_cpu, report_actor(report, cpu), counts[cpu]);
 }
 
 /* All that may differ between two runs of one scenario. */
@@ -168,7 +168,7 @@ static void add_host_figures(cJSON *root, const struct report *report)
 
     cJSON *object = cJSON_AddObjectToObject(root, "stats");
     cJSON_AddNumberToObject(object, "seconds", report->seconds);
-    add_count(object, "history_events", stats->history_events);
+    document_add_count(object, "history_events", stats->history_events);
     add_by_cpu(object, report, "hand_offs", stats->hand_offs);
     add_by_cpu(object, report, "reruns", stats->reruns);
     add_by_cpu(object, report, "rerun_cycles", stats->rerun_cycles);
@@ -183,10 +183,10 @@ static void fill_strike(cJSON *object, const struct report *report,
     strike_describe(report, strike, text);
     document_add_text(object, "kind", fault_kind_names[fault->kind]);
     document_add_text(object, "cpu", report_actor(report, fault->cpu));
-    add_address(object, "pc", strike->pc);
+    document_add_address(object, "pc", strike->pc);
     document_add_text(object, "point", strike_point(report, fault));
-    add_count(object, "frame", report_frame_at(report, strike->time));
-    add_count(object, "time", strike->time);
+    document_add_count(object, "frame", report_frame_at(report, strike->time));
+    document_add_count(object, "time", strike->time);
     document_add_text(object, "message", text);
 }
 
@@ -201,17 +201,17 @@ static void add_debug_port(cJSON *root, const struct report *report)
     cJSON *lines = cJSON_AddArrayToObject(root, "printed");
     for (size_t i = 0; i < report->line_count; i++) {
         const struct report_line *line = &report->lines[i];
-        cJSON *object = append_object(lines);
+        cJSON *object = document_append_object(lines);
         document_add_text(object, "cpu", cpu_name(line->cpu));
-        add_count(object, "frame", frame_at_time(line->time, report->pal));
-        add_count(object, "time", line->time);
+        document_add_count(object, "frame", frame_at_time(line->time, report->pal));
+        document_add_count(object, "time", line->time);
         document_add_text(object, "text", line->text);
     }
-    add_count(root, "dropped_lines", report->dropped_lines);
+    document_add_count(root, "dropped_lines", report->dropped_lines);
     if (report->exit.happened) {
         cJSON *object = cJSON_AddObjectToObject(root, "exit");
         document_add_text(object, "cpu", cpu_name(report->exit.cpu));
-        add_count(object, "status", report->exit.status);
+        document_add_count(object, "status", report->exit.status);
     }
 }
 
@@ -220,7 +220,7 @@ cJSON *document_report(const struct report *report)
     cJSON *root = cJSON_CreateObject();
     document_add_text(root, "verdict", report_passed(report) ? "pass" : "fail");
     document_add_text(root, "file", report->name);
-    add_count(root, "frames", report->frames);
+    document_add_count(root, "frames", report->frames);
     document_add_text(root, "system", report->system ? report->system->info.name : "32x");
     if (!report->system)
         document_add_text(root, "region", report->pal ? "pal" : "ntsc");
@@ -232,21 +232,21 @@ cJSON *document_report(const struct report *report)
     cJSON_AddItemToObject(root, "values", figures_document(&report->values));
 
     cJSON *expectations = cJSON_AddObjectToObject(root, "expectations");
-    add_count(expectations, "held", report->expectations_held);
-    add_count(expectations, "failed", report->expectations_failed);
-    add_count(expectations, "not_judged", report->expectations_not_judged);
+    document_add_count(expectations, "held", report->expectations_held);
+    document_add_count(expectations, "failed", report->expectations_failed);
+    document_add_count(expectations, "not_judged", report->expectations_not_judged);
 
     cJSON_AddItemToObject(root, "findings", document_findings(report, STANDING_ACTIVE));
     cJSON_AddItemToObject(root, "suppressed", document_findings(report, STANDING_SUPPRESSED));
     cJSON_AddItemToObject(root, "known", document_findings(report, STANDING_KNOWN));
-    add_count(root, "dropped_findings", report->dropped);
+    document_add_count(root, "dropped_findings", report->dropped);
     cJSON *handshakes = cJSON_AddArrayToObject(root, "handshakes");
     for (size_t i = 0; i < report->handshake_count; i++)
-        fill_handshake(append_object(handshakes), report, &report->handshakes[i]);
+        fill_handshake(document_append_object(handshakes), report, &report->handshakes[i]);
 
     cJSON *strikes = cJSON_AddArrayToObject(root, "faults");
     for (size_t i = 0; i < report->strike_count; i++)
-        fill_strike(append_object(strikes), report, &report->strikes[i]);
+        fill_strike(document_append_object(strikes), report, &report->strikes[i]);
 
     add_debug_port(root, report);
     add_texts(root, "outputs", &report->written);

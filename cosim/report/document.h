@@ -17,6 +17,10 @@ cJSON *document_findings(const struct report *report, enum standing standing);
 /* Adds a string that is valid UTF-8 whatever `text` holds. NULL adds nothing. */
 void document_add_text(cJSON *object, const char *key, const char *text);
 
+void document_add_count(cJSON *object, const char *key, uint64_t count);
+void document_add_address(cJSON *object, const char *key, uint32_t address);
+cJSON *document_append_object(cJSON *list);
+
 /* Returns a new string, which ends with a line feed. */
 char *document_print(const cJSON *document);
 

@@ -368,6 +368,11 @@ void print_report(FILE *stream, const struct report *report, struct print_style 
     print_summary(&printer);
 }
 
+void print_verdict(FILE *stream, const struct report *report, struct print_style style)
+{
+    print_summary(&(struct printer){stream, report, style});
+}
+
 void print_type(FILE *stream, const struct finding_type *type)
 {
     fprintf(stream, "%s: %s\n\nKind: %s\n", type->name, type->title,

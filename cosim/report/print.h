@@ -13,6 +13,9 @@ struct print_style {
 
 void print_report(FILE *stream, const struct report *report, struct print_style style);
 
+/* Only its last lines: the verdict, and how many findings there are. */
+void print_verdict(FILE *stream, const struct report *report, struct print_style style);
+
 /* One finding in full, without colour. */
 void print_entry(FILE *stream, const struct report *report, const struct report_entry *entry);
 

@@ -1,12 +1,15 @@
 #include "cosim/run/measure.h"
 
 #include "cosim/parameter/expression.h"
+#include "cosim/run/profiling.h"
 
 #include <math.h>
 
 static double read_value(const struct moment *now, const struct value *value)
 {
     uint32_t bits;
+    if (value->measure.kind)
+        return profiling_measure(now->profiler, &value->measure);
     if (!observe_probe(now, &value->probe, &bits))
         return NAN;
     double range = ldexp(1, 8 * (int)value->probe.size);

@@ -14,6 +14,7 @@ struct moment {
     struct machine *machine;
     struct report *report;
     uint32_t frame;
+    struct profiler *profiler; /* or NULL */
 };
 
 /* False where there is nothing to read. */

@@ -3,6 +3,7 @@
 #include "cosim/run/breaches.h"
 #include "cosim/run/capture.h"
 #include "cosim/run/measure.h"
+#include "cosim/run/profiling.h"
 #include "cosim/run/state.h"
 #include "shm/alloc.h"
 
@@ -14,6 +15,8 @@ static void on_lanes(void *context, const struct lanes *lanes)
     struct report *report = run->now.report;
     if (run->checker)
         checker_feed_lanes(run->checker, lanes);
+    if (run->now.profiler)
+        profiler_feed(run->now.profiler, lanes);
     struct lanes rest = *lanes;
     for (const struct trace_event *event;
          report->fault_count && (event = lanes_find(&rest, TRACE_FAULT));)
@@ -64,7 +67,7 @@ struct check_probe run_probe(const struct run *run)
 static bool start_machine(struct run *run, struct error *err)
 {
     const struct scenario *scenario = run->now.scenario;
-    bool traces = run->checker || scenario->fault_count || !run->has_outputs;
+    bool traces = run->checker || run->now.profiler || scenario->fault_count || !run->has_outputs;
     bool listens = run->has_outputs && capture_is_due(scenario, OUTPUT_SOUND, scenario->frames);
     struct machine_config config = {
         .system = scenario->system,
@@ -87,6 +90,8 @@ static bool start_machine(struct run *run, struct error *err)
                 .paused = run->options->paused ? on_paused : NULL,
             },
     };
+    if (run->now.profiler)
+        memcpy(config.profiling, profiler_orders(run->now.profiler), sizeof config.profiling);
     run->now.machine = machine_start(&config, err);
     return run->now.machine != NULL;
 }
@@ -125,6 +130,8 @@ static bool attend(struct run *run, struct error *err)
         listen_to_guest(run);
         next = now->frame + 1;
     }
+    if (now->profiler && now->frame == now->scenario->frames)
+        profiler_finish(now->profiler, now->frame);
     next = time_min(next, measure_frame(now));
     next = time_min(next, judge_frame(&run->judge, now));
     if (run->has_outputs) {
@@ -224,6 +231,7 @@ bool run_begin(struct run *run, struct error *err)
                                        .fail_on = scenario->fail_on};
     figures_add_all(&run->now.report->parameters, &scenario->parameters);
     run->now.frame = 0;
+    run->now.profiler = run->options->profiler;
     run->sound = (struct wav){.pal = scenario->pal};
     run->debug_port = (struct debug_port){0};
     run->whole = scenario;
@@ -279,12 +287,18 @@ bool run_scenario(const struct scenario *scenario, const struct run_options *opt
                   struct report *report, struct error *err)
 {
     uint64_t start_ns = uv_hrtime();
-    struct run run = {options, .has_outputs = true,
-                      .now = {.scenario = scenario, .report = report}};
     const struct run_driver *driver = options->driver;
+    struct run_options own = *options;
+    if (!own.profiler && !driver && profiling_is_needed(scenario)) {
+        struct profile_config config = profiling_config(scenario);
+        own.profiler = profiler_new(&config);
+    }
+    struct run run = {&own, .has_outputs = true, .now = {.scenario = scenario, .report = report}};
     bool ok = run_begin(&run, err) && run_set_faults(&run, NULL, 0, err) &&
               (driver ? driver->finish(driver->context, &run, err) : run_finish(&run, err));
     run_end(&run);
+    if (!options->profiler)
+        profiler_free(own.profiler);
     report->seconds = (double)(uv_hrtime() - start_ns) / 1e9;
     return ok;
 }

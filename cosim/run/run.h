@@ -20,6 +20,8 @@ struct run_options {
     const char *turns;               /* as in struct machine_config */
     const struct run_driver *driver; /* or NULL */
     bool waypoints;                  /* hash the state along the way, for a recording */
+    /* Or NULL. It serves one run from power-on, and is finished by the run's end. */
+    struct profiler *profiler;
     /* As in struct machine_observer. */
     void *context;
     void (*trace)(void *context, const struct trace_event *events, size_t count);

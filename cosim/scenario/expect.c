@@ -11,7 +11,7 @@
 #define PATTERN_KEYS "cpu", "symbol", "address", "severity"
 #define SUBJECT_KEYS                                                                          \
     PROBE_KEYS, "pixel", "picture", "picture_hash", "finding", "no_finding", "value", "exit", \
-        "prints"
+        "prints", "measure"
 
 enum { HASH_DIGITS = 16 };
 
@@ -137,8 +137,8 @@ static bool read_debug_port(struct loader *loader, const cJSON *object, const cJ
 static bool read_expectation(struct loader *loader, const cJSON *object,
                              struct expectation *expectation)
 {
-    static const char *const all_keys[] = {SUBJECT_KEYS, COMPARISON_KEYS, TIME_KEYS, PATTERN_KEYS,
-                                           "mask",       "name",          NULL};
+    static const char *const all_keys[] = {SUBJECT_KEYS, COMPARISON_KEYS, TIME_KEYS,  PATTERN_KEYS,
+                                           "mask",       "name",          "to_frame", NULL};
     static const char *const subjects[] = {SUBJECT_KEYS, NULL};
     const struct json *json = loader->json;
 
@@ -151,6 +151,10 @@ static bool read_expectation(struct loader *loader, const cJSON *object,
     expectation->file = json_file(json, object);
     expectation->line = json_line(json, object);
 
+    if (strcmp(subject, "measure") == 0) {
+        expectation->kind = EXPECT_VALUE;
+        return loader_measure_bounds(loader, object, expectation);
+    }
     if (strcmp(subject, "value") == 0) {
         expectation->kind = EXPECT_VALUE;
         return loader_value_bounds(loader, object, expectation);

@@ -64,6 +64,8 @@ static bool read_value(struct loader *loader, const cJSON *node, struct value *v
         return json_fail(json, node, "a parameter has this name, or it is \"frames\"");
     if (cJSON_IsString(node))
         return read_formula(loader, node, value);
+    if (json_get(node, "measure"))
+        return loader_measure(loader, node, value);
     return json_object(json, node, keys) && loader_probe(loader, node, &value->probe) &&
            loader_frame(loader, json_get(node, "at_frame"), 0, &value->frame) &&
            json_boolean(json, json_get(node, "signed"), &value->is_signed);
@@ -89,7 +91,6 @@ bool loader_values(struct loader *loader, const cJSON *object)
 bool loader_value_bounds(struct loader *loader, const cJSON *object,
                          struct expectation *expectation)
 {
-    static const char *const comparisons[] = {COMPARISON_KEYS, NULL};
     static const char *const keys[] = {"value", "name", COMPARISON_KEYS, NULL};
     const struct json *json = loader->json;
     const struct scenario *scenario = loader->scenario;
@@ -97,11 +98,19 @@ bool loader_value_bounds(struct loader *loader, const cJSON *object,
     if (!json_object(json, object, keys) || !json_string(json, node, &expectation->value_name))
         return false;
 
-    bool known = false, any = false;
+    bool known = false;
     for (size_t i = 0; i < scenario->value_count; i++)
         known |= strcmp(scenario->values[i].name, expectation->value_name) == 0;
     if (!known)
         return json_fail(json, node, "\"values\" has none of this name");
+    return loader_bounds(loader, object, expectation);
+}
+
+bool loader_bounds(struct loader *loader, const cJSON *object, struct expectation *expectation)
+{
+    static const char *const comparisons[] = {COMPARISON_KEYS, NULL};
+    const struct json *json = loader->json;
+    bool any = false;
     for (enum comparison i = 0; i < COMPARISON_COUNT; i++) {
         const cJSON *bound = json_get(object, comparisons[i]);
         any |= expectation->condition.compares[i] = bound != NULL;

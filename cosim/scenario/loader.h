@@ -50,6 +50,10 @@ bool loader_condition(struct loader *loader, const cJSON *object, struct conditi
 /* Settles the parameters, and puts their values into the document. */
 bool loader_parameters(struct loader *loader);
 bool loader_values(struct loader *loader, const cJSON *object);
+bool loader_measure(struct loader *loader, const cJSON *object, struct value *value);
+bool loader_measure_bounds(struct loader *loader, const cJSON *object,
+                           struct expectation *expectation);
+bool loader_bounds(struct loader *loader, const cJSON *object, struct expectation *expectation);
 bool loader_value_bounds(struct loader *loader, const cJSON *object,
                          struct expectation *expectation);
 

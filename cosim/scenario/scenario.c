@@ -247,6 +247,7 @@ void scenario_free(struct scenario *scenario)
     figures_free(&scenario->parameters);
     figures_free(&scenario->names);
     free(scenario->values);
+    paths_free(&scenario->measure_names);
     free(scenario->expectations);
     free(scenario->steps);
     free(scenario->outputs);

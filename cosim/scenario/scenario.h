@@ -37,11 +37,27 @@ struct condition {
     struct probe operands[COMPARISON_COUNT];
 };
 
+enum measure_kind {
+    MEASURE_NONE,
+    MEASURE_FRAME_RATE,
+    MEASURE_LEAST_FRAME_RATE,
+    MEASURE_LOAD,
+    MEASURE_PEAK_LOAD
+};
+
+/* A figure of the run's profile. */
+struct measure {
+    enum measure_kind kind;
+    enum cpu cpu;                    /* of a load */
+    uint32_t first_frame, end_frame; /* the latter may be FRAME_END */
+};
+
 /* A number to report. */
 struct value {
     const char *name;
     const char *formula; /* or NULL, if it is read by the probe */
     struct probe probe;
+    struct measure measure; /* stands in for the probe, if it is of any kind */
     bool is_signed;
     uint32_t frame;
 };
@@ -155,7 +171,8 @@ struct scenario {
 
     struct paths inputs; /* every file that was read */
     struct paths output_paths;
-    struct json json; /* holds the strings that the above point to */
+    struct paths measure_names; /* of the values that expectations have added */
+    struct json json;           /* holds the strings that the above point to */
 };
 
 /* Turns FRAME_END into a number. */

@@ -272,10 +272,10 @@ static void skip_passes(struct sh2 *cpu, struct loop_candidate *loop, uint64_t p
     struct sh2_state *state = cpu->state;
     struct loop_watch *watch = &cpu->loops;
     uint64_t period = state->now - loop->start_time;
-    if (passes && watch->stores.counts != loop->start_counts)
-        post_counts(cpu, loop, passes, period);
     if (passes && profiling_is_on(cpu->trace))
         sh2_trace(cpu, TRACE_SKIP, (uint32_t)passes, (uint32_t)period, 0, 0);
+    if (passes && watch->stores.counts != loop->start_counts)
+        post_counts(cpu, loop, passes, period);
     for (unsigned r = 0; r < GENERAL_REGISTERS; r++)
         state->r[r] += (uint32_t)passes * loop->strides[r];
     state->bus_cycles += passes * (state->bus_cycles - loop->start_bus_cycles);

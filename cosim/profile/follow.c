@@ -1,0 +1,412 @@
+/* Cuts a CPU's trace into legs, follows its calls, and fills in the loops that it skipped. */
+#include "cosim/base/inline.h"
+#include "cosim/profile/state.h"
+
+static struct place *context_of(const struct track *track)
+{
+    return track->contexts[track->stack.depth];
+}
+
+ALWAYS_INLINE bool is_block(const struct block *block, const struct track *track, uint32_t end,
+                            enum block_kind kind)
+{
+    return block && block->end == end && block->start == track->pc &&
+           block->context == context_of(track) && block->kind == kind;
+}
+
+ALWAYS_INLINE struct block *next_block(struct profiler *profiler, struct track *track, uint32_t end,
+                                       enum block_kind kind)
+{
+    struct block **followers = track->last->followers;
+    struct block *block = followers[0];
+    if (UNLIKELY(!is_block(block, track, end, kind))) {
+        block = is_block(followers[1], track, end, kind)
+                    ? followers[1]
+                    : block_find(profiler, context_of(track), track->pc, end, kind);
+        followers[1] = followers[0];
+        followers[0] = block;
+    }
+    if (UNLIKELY(block->generation != profiler->world.generation))
+        block_study(profiler, block);
+    return block;
+}
+
+static void begin_handler(struct track *track, struct news cause)
+{
+    struct strand *strand = &track->strands[1];
+    *LIST_GROW(strand->episodes) = (struct episode){track->handler.end, track->now, cause.cause,
+                                                    cause.signal, .is_entry = true};
+    track->handler = cause;
+    track->handler.start = track->now;
+}
+
+static void end_handler(struct profiler *profiler, struct track *track)
+{
+    passes_flush(profiler, &track->strands[1]);
+    waits_end(profiler, &track->strands[1]);
+    track->handler.end = track->now;
+    waits_hear(&track->strands[0], track->handler);
+}
+
+/* calls.c makes room in a full stack by forgetting its outer half. */
+static void push_context(struct track *track, unsigned depth_before, struct place *context)
+{
+    enum { HALF = CALL_MAX_DEPTH / 2 };
+    if (depth_before == CALL_MAX_DEPTH - 1 && track->stack.depth == HALF)
+        memmove(&track->contexts[1], &track->contexts[1 + HALF], (HALF - 1) * sizeof(void *));
+    track->contexts[track->stack.depth] = context;
+}
+
+static void call(struct profiler *profiler, struct track *track, const struct leg *leg,
+                 const struct trace_event *event, uint64_t weight)
+{
+    struct block *block = leg->block;
+    unsigned depth = track->stack.depth;
+    if (!calls_call_again(&track->stack, &profiler->tree, event))
+        calls_follow(&track->stack, &profiler->tree, event);
+    if (!block->callee || block->callee_address != leg->target) {
+        block->callee =
+            place_enter(profiler, track->cpu, block->place, block->end, leg->target, false);
+        block->callee_address = leg->target;
+    }
+    struct place *callee = block->callee;
+    /* A longjmp has left some calls. */
+    if (track->stack.depth <= depth && depth < CALL_MAX_DEPTH - 1)
+        callee = place_enter(profiler, track->cpu, track->contexts[track->stack.depth - 1],
+                             block->end, leg->target, false);
+    push_context(track, depth, callee);
+    callee->calls += is_in_range(profiler, track->now - 1) ? weight : 0;
+}
+
+static void change_stack(struct profiler *profiler, struct track *track, const struct leg *leg,
+                         uint64_t weight)
+{
+    struct trace_event event = {.pc = leg->block->end, .address = leg->target, .value = leg->sp};
+    bool was_in_handler = track->stack.handlers;
+    if (leg->exit == LEG_CALLS) {
+        event.kind = TRACE_CALL;
+        call(profiler, track, leg, &event, weight);
+    } else if (leg->exit == LEG_RETURNS) {
+        event.kind = TRACE_RETURN;
+        if (!calls_return_plainly(&track->stack, &event))
+            calls_follow(&track->stack, &profiler->tree, &event);
+    } else {
+        event.kind = TRACE_RESUME;
+        event.size = leg->level;
+        calls_follow(&track->stack, &profiler->tree, &event);
+    }
+    if (was_in_handler && !track->stack.handlers)
+        end_handler(profiler, track);
+}
+
+ALWAYS_INLINE void take_leg(struct profiler *profiler, struct track *track, const struct leg *leg,
+                            uint64_t weight)
+{
+    passes_add(profiler, strand_of(track), leg, track->now, weight);
+    track->now += leg->cycles * weight;
+    track->pc = leg->target;
+    track->last = leg->block;
+    if (leg->exit >= LEG_CALLS && leg->exit <= LEG_RESUMES)
+        change_stack(profiler, track, leg, weight);
+}
+
+static struct leg *history_at(struct track *track, uint64_t index)
+{
+    return &track->history[index % HISTORY_LEGS];
+}
+
+ALWAYS_INLINE void remember(struct track *track, const struct leg *leg)
+{
+    if (leg->accesses.has_effect)
+        track->history_start = track->history_end;
+    else
+        *history_at(track, track->history_end++) = *leg;
+}
+
+/* `stalled` is as in TRACE_JUMP. */
+ALWAYS_INLINE void end_leg(struct profiler *profiler, struct track *track, struct block *block,
+                           uint64_t time, uint32_t stalled)
+{
+    struct leg *leg = &track->leg;
+    leg->block = block;
+    leg->cycles = time_max(time, track->now) - track->now;
+    leg->is_cached = track->has_cache;
+    stalled = (uint32_t)time_min(stalled, leg->cycles);
+    uint64_t most = !block->is_known         ? LONGEST_PASS_CYCLES
+                    : track->cpu == CPU_M68K ? UINT32_MAX
+                                             : block->cycles;
+    leg->missed = track->cpu == CPU_M68K ? 0 : stalled;
+    leg->busy = (uint32_t)time_min(leg->cycles - stalled, most);
+    remember(track, leg);
+    take_leg(profiler, track, leg, 1);
+    leg->accesses = (struct leg_accesses){0};
+    leg->exit = LEG_JUMPS;
+}
+
+void follow_jump(struct profiler *profiler, struct track *track, const struct trace_event *event)
+{
+    if (event->pc != track->exit_pc)
+        track->leg.exit = LEG_JUMPS;
+    track->leg.target = event->address;
+    end_leg(profiler, track, next_block(profiler, track, event->pc, BLOCK_JUMPS),
+            profiling_time(event), event->value);
+}
+
+/* Ends a leg that has no jump at its end, after which the CPU is at `pc`. */
+static void stop_leg(struct profiler *profiler, struct track *track, struct block *block,
+                     enum leg_exit exit, uint64_t time, uint32_t stalled)
+{
+    track->leg.exit = exit;
+    track->leg.target = block->end;
+    end_leg(profiler, track, block, time, stalled);
+}
+
+static void pass_idle_time(struct profiler *profiler, struct track *track, uint64_t time)
+{
+    struct place *place = track->is_asleep ? context_of(track) : track->root;
+    uint32_t pc = track->is_asleep ? track->pc : place->function->address;
+    if (time <= track->now)
+        return;
+    stop_leg(profiler, track, block_find(profiler, place, pc, pc, BLOCK_SPOT), LEG_SLEEPS, time, 0);
+    passes_flush(profiler, strand_of(track));
+}
+
+/* Up to `time` the CPU has run on from its last jump, no one knows how far; or has not run. */
+static void catch_up(struct profiler *profiler, struct track *track, uint64_t time)
+{
+    if (track->is_running)
+        stop_leg(profiler, track, next_block(profiler, track, track->pc, BLOCK_SPOT), LEG_STOPS,
+                 time, 0);
+    else
+        pass_idle_time(profiler, track, time);
+}
+
+static void cut(struct profiler *profiler, struct track *track, const struct trace_event *event)
+{
+    if (track->is_running)
+        stop_leg(profiler, track, next_block(profiler, track, event->pc, BLOCK_CUT), LEG_STOPS,
+                 profiling_time(event), event->value);
+    else
+        pass_idle_time(profiler, track, profiling_time(event));
+    track->is_running = track->is_asleep = false;
+}
+
+static void enter_handler(struct profiler *profiler, struct track *track,
+                          const struct trace_event *event)
+{
+    if (event->kind == TRACE_EXCEPTION)
+        catch_up(profiler, track, event->time);
+    struct news cause = interrupts_enter(profiler, track, event);
+    if (!track->stack.handlers)
+        begin_handler(track, cause);
+
+    unsigned depth = track->stack.depth;
+    calls_follow(&track->stack, &profiler->tree, event);
+    struct place *place = place_enter(profiler, track->cpu, NULL, 0, event->address, true);
+    push_context(track, depth, place);
+    place->calls += is_in_range(profiler, event->time);
+    track->pc = event->address;
+    track->is_running = true;
+    track->is_asleep = false;
+    track->leg.accesses.has_effect = true;
+    catch_up(profiler, track, event->time);
+}
+
+static void start(struct profiler *profiler, struct track *track, const struct trace_event *event)
+{
+    catch_up(profiler, track, event->time);
+    if (track->stack.handlers)
+        end_handler(profiler, track);
+    passes_flush(profiler, &track->strands[0]);
+    calls_follow(&track->stack, &profiler->tree, event);
+    if (track->cpu == CPU_MSH2)
+        world_boot(&profiler->world);
+    track->contexts[0] = place_enter(profiler, track->cpu, NULL, 0, event->pc, false);
+    track->pc = event->pc;
+    track->is_running = true;
+    track->is_asleep = false;
+    track->has_cache = track->cpu != CPU_M68K;
+}
+
+static uint64_t span_of(const struct leg *leg)
+{
+    return leg->exit == LEG_SKIPS ? leg->cycles * leg->target : leg->cycles;
+}
+
+/* Where in the history the pass begins that the skip at `index` repeats; `index` if that has been
+ * forgotten. */
+static uint64_t find_pass(struct track *track, uint64_t index)
+{
+    /* The rest of the history is room for a part of a pass to be added. */
+    uint64_t oldest = time_max(track->history_end, HISTORY_LEGS / 2) - HISTORY_LEGS / 2;
+    uint64_t period = history_at(track, index)->cycles, cycles = 0, first = index;
+    while (cycles < period && first > time_max(track->history_start, oldest))
+        cycles += span_of(history_at(track, --first));
+    return cycles == period ? first : index;
+}
+
+static void repeat(struct profiler *profiler, struct track *track, uint64_t index, uint64_t weight);
+
+/* NOLINTNEXTLINE(misc-no-recursion): as deep as skipped loops nest */
+static void replay(struct profiler *profiler, struct track *track, uint64_t first, uint64_t end,
+                   uint64_t weight)
+{
+    for (uint64_t index = first; index < end; index++) {
+        const struct leg *leg = history_at(track, index);
+        if (leg->exit == LEG_SKIPS)
+            repeat(profiler, track, index, weight);
+        else
+            take_leg(profiler, track, leg, weight);
+    }
+}
+
+/* Runs all the passes of the skip at `index`, `weight` times over. One replay stands for all but
+ * the first and the last, which keeps each of passes.c's passes whole wherever it begins. */
+/* NOLINTNEXTLINE(misc-no-recursion) */
+static void repeat(struct profiler *profiler, struct track *track, uint64_t index, uint64_t weight)
+{
+    const struct leg *skip = history_at(track, index);
+    uint64_t first = find_pass(track, index), passes = skip->target, since = track->now;
+    if (first == index) {
+        struct leg filler = {track->last, skip->cycles, (uint32_t)skip->cycles,
+                             .target = track->pc};
+        take_leg(profiler, track, &filler, passes * weight);
+        return;
+    }
+    uint64_t edges = index - first > 1 ? time_min(passes - 1, 2) : 0;
+    if (edges > 0)
+        replay(profiler, track, first, index, weight);
+    replay(profiler, track, first, index, (passes - edges) * weight);
+    if (edges > 1)
+        replay(profiler, track, first, index, weight);
+    passes_age(strand_of(track), since, (passes - edges - 1) * skip->cycles);
+}
+
+/* As much of the skip at `index` as ends by `time`, which goes into the history anew. */
+/* NOLINTNEXTLINE(misc-no-recursion) */
+static void repeat_until(struct profiler *profiler, struct track *track, uint64_t index,
+                         uint64_t time)
+{
+    struct leg skip = *history_at(track, index);
+    uint64_t first = find_pass(track, index);
+    uint64_t passes =
+        time_min(skip.target, (time_max(time, track->now) - track->now) / skip.cycles);
+    bool is_whole = passes == skip.target;
+    if (index + 1 == track->history_end)
+        track->history_end--;
+    skip.target = (uint32_t)passes;
+    if (passes) {
+        remember(track, &skip);
+        repeat(profiler, track, track->history_end - 1, 1);
+    }
+    for (uint64_t at = first; at < index && !is_whole; at++) {
+        struct leg leg = *history_at(track, at);
+        is_whole = track->now + span_of(&leg) > time;
+        if (leg.exit == LEG_SKIPS) {
+            repeat_until(profiler, track, at, time);
+        } else if (!is_whole) {
+            remember(track, &leg);
+            take_leg(profiler, track, &leg, 1);
+        } else {
+            /* The 68000 traces a call before the jump's end. */
+            track->leg.exit = leg.exit;
+            track->leg.sp = leg.sp;
+            track->exit_pc = leg.block->end;
+        }
+    }
+}
+
+void follow_end_skip(struct profiler *profiler, struct track *track, uint64_t time)
+{
+    track->is_skipping = false;
+    repeat_until(profiler, track, track->history_end - 1, time);
+}
+
+static void begin_skip(struct track *track, const struct trace_event *event)
+{
+    track->is_skipping = event->address && event->value;
+    if (track->is_skipping)
+        remember(track, &(struct leg){
+                            .cycles = event->value, .target = event->address, .exit = LEG_SKIPS});
+}
+
+static void begin_frame(struct profiler *profiler, struct track *track,
+                        const struct trace_event *event)
+{
+    if (!track->is_running)
+        pass_idle_time(profiler, track, frame_start_time(event->address, profiler->config.pal));
+    passes_review(profiler, &track->strands[0]);
+    passes_review(profiler, &track->strands[1]);
+    calls_follow(&track->stack, &profiler->tree, event);
+    if (track->cpu == CPU_M68K)
+        path_advance(profiler, event->time);
+}
+
+static void note_exit(struct track *track, const struct trace_event *event, enum leg_exit exit)
+{
+    track->leg.exit = exit;
+    track->leg.sp = event->value;
+    track->leg.level = event->size;
+    track->exit_pc = event->pc;
+}
+
+void follow_event(struct profiler *profiler, struct track *track, const struct trace_event *event)
+{
+    switch (event->kind) {
+    case TRACE_CALL:
+        note_exit(track, event, LEG_CALLS);
+        break;
+    case TRACE_RETURN:
+        note_exit(track, event, LEG_RETURNS);
+        break;
+    case TRACE_RESUME:
+        note_exit(track, event, LEG_RESUMES);
+        break;
+    case TRACE_FILL:
+        track->has_missed = true;
+        break;
+    case TRACE_SKIP:
+        begin_skip(track, event);
+        break;
+    case TRACE_CUT:
+        cut(profiler, track, event);
+        break;
+    case TRACE_INTERRUPT:
+    case TRACE_EXCEPTION:
+        enter_handler(profiler, track, event);
+        break;
+    case TRACE_LINES:
+    case TRACE_REQUEST:
+        interrupts_request(track, event);
+        break;
+    case TRACE_HALT:
+        catch_up(profiler, track, event->time);
+        track->is_running = false;
+        track->is_asleep = true;
+        break;
+    case TRACE_START:
+        start(profiler, track, event);
+        break;
+    case TRACE_FRAME:
+        begin_frame(profiler, track, event);
+        break;
+    case TRACE_MASK:
+        calls_follow(&track->stack, &profiler->tree, event);
+        break;
+    default:
+        break;
+    }
+}
+
+void follow_finish(struct profiler *profiler, struct track *track, uint64_t time)
+{
+    if (track->is_skipping)
+        follow_end_skip(profiler, track, time);
+    catch_up(profiler, track, time);
+    for (struct strand *strand = track->strands; strand < track->strands + COUNT_OF(track->strands);
+         strand++) {
+        passes_flush(profiler, strand);
+        waits_end(profiler, strand);
+        ledger_end_slice(profiler, strand);
+    }
+}

@@ -1,0 +1,8 @@
+profile_needs = [checks, report, xxhash, cc.find_library('m')]
+profile = declare_dependency(
+  dependencies: profile_needs,
+  link_with: static_library('profile',
+    'accesses.c', 'compare.c', 'document.c', 'flips.c', 'follow.c', 'interrupts.c', 'ledger.c',
+    'listing.c', 'measures.c', 'passes.c', 'path.c', 'perfetto.c', 'places.c', 'print.c',
+    'profiler.c', 'shape.c', 'stacks.c', 'table.c', 'target.c', 'totals.c', 'waits.c', 'world.c',
+    dependencies: profile_needs))

@@ -1,0 +1,139 @@
+/* Joins a loop's passes into one wait, and finds what ended it. */
+#include "cosim/profile/state.h"
+
+enum {
+    LONGEST_FILL_CYCLES = 1024,
+    /* The Mega Drive's V blank ends a line before the 32X's. */
+    BEAM_SLACK_CYCLES = 2 * LINE_MCK * SCLK_PER_M68K / MCK_PER_M68K,
+};
+
+void waits_extend(struct profiler *profiler, struct strand *strand, const struct item *item,
+                  const struct block *head, uint64_t start)
+{
+    struct open_wait *wait = &strand->wait;
+    if (wait->head != head) {
+        waits_end(profiler, strand);
+        *wait = (struct open_wait){.head = head, .start = start};
+    }
+    wait->end = item->start + item->leg.cycles * item->weight;
+    wait->end_age = item->age + item->leg.cycles;
+    wait->period = item->period;
+    /* Only the first passes are sure to have been run, and not filled in. */
+    wait->device = wait->device ? wait->device : item->leg.accesses.device;
+    uint64_t from = time_max(start, profiler->first_time);
+    wait->cycles += time_max(time_min(wait->end, profiler->end_time), from) - from;
+}
+
+void waits_hear(struct strand *strand, struct news news)
+{
+    if (strand->news.count == strand->news.capacity) {
+        uint64_t needed = strand->items.count ? strand->items.items[0].age : strand->age;
+        size_t old = 0;
+        while (old < strand->news.count &&
+               strand->news.items[old].age + LONGEST_PASS_CYCLES < needed)
+            old++;
+        /* Dropping only a few would have the rest moved again at once. */
+        if (2 * old >= strand->news.count)
+            LIST_DROP(strand->news, old);
+    }
+    news.age = strand->age;
+    *LIST_GROW(strand->news) = news;
+}
+
+/* The last pass that went round and the one after it, with any handler that came between. */
+struct ending {
+    uint64_t from, to;
+    const struct news *read, *handler;
+};
+
+static struct ending find_ending(const struct strand *strand)
+{
+    const struct open_wait *wait = &strand->wait;
+    struct ending ending = {wait->end - time_min(wait->period, wait->end), wait->end + wait->period,
+                            NULL, NULL};
+    for (size_t at = strand->news.count; at--;) {
+        const struct news *news = &strand->news.items[at];
+        if (news->age + wait->period < wait->end_age)
+            break;
+        if (news->age > wait->end_age + wait->period)
+            continue;
+        if (!news->read_pc) {
+            ending.from = time_min(ending.from, news->start - time_min(wait->period, news->start));
+            ending.to = time_max(ending.to, news->end + wait->period);
+            if (!ending.handler || ending.handler->cause == CAUSE_INTERRUPT)
+                ending.handler = news;
+        } else if (!ending.read && wait->head->loads & pc_bit(news->read_pc) &&
+                   news->signal.time + wait->period >= wait->start) {
+            ending.read = news;
+        }
+    }
+    return ending;
+}
+
+static struct news video_cause(const struct profiler *profiler, const struct strand *strand,
+                               struct ending ending)
+{
+    const struct open_wait *wait = &strand->wait;
+    struct news news = {.cause = wait->device};
+    if (wait->device == CAUSE_FILL && wait->end - wait->start < LONGEST_FILL_CYCLES)
+        return news;
+    uint64_t slack = strand->cpu == CPU_M68K ? BEAM_SLACK_CYCLES : 0;
+    uint64_t from = ending.from - time_min(slack, ending.from);
+    if (flips_find(profiler, ending.from, ending.to, &news.signal))
+        news.cause = CAUSE_FLIP;
+    else if (mars_vdp_vblank(&profiler->world.mars.vdp, from).until <= ending.to + slack)
+        news.cause = CAUSE_VBLANK;
+    return news;
+}
+
+/* A wait that reads nothing that the trace shows is for a variable that a handler sets. */
+static struct news find_cause(const struct profiler *profiler, const struct strand *strand)
+{
+    enum wait_cause device = strand->wait.device;
+    struct ending ending = find_ending(strand);
+    if (ending.read)
+        return *ending.read;
+    if (device == CAUSE_BEAM || device == CAUSE_FILL)
+        return video_cause(profiler, strand, ending);
+    if (ending.handler && (device == CAUSE_UNKNOWN || device == CAUSE_PAD))
+        return *ending.handler;
+    return (struct news){.cause = device};
+}
+
+static void count(struct profiler *profiler, const struct open_wait *open, struct news cause)
+{
+    if (cause.cause != CAUSE_CPU)
+        cause = (struct news){.cause = cause.cause};
+    struct table_key key = {(uintptr_t)open->head->place->function,
+                            table_mix(table_mix(open->head->start, (uint64_t)cause.signal.pc << 32),
+                                      cause.cause << 8 | cause.signal.cpu)};
+    struct wait *wait = table_find(&profiler->waits, key);
+    if (!wait) {
+        wait = table_add(&profiler->waits, key, sizeof *wait);
+        *wait = (struct wait){open->head->place->function,
+                              open->head->start,
+                              cause.cause,
+                              cause.signal,
+                              cause.address,
+                              .read_pc = cause.read_pc};
+    }
+    wait->count++;
+    wait->cycles += open->cycles;
+    wait->longest_cycles = time_max(wait->longest_cycles, open->cycles);
+}
+
+void waits_end(struct profiler *profiler, struct strand *strand)
+{
+    struct open_wait *wait = &strand->wait;
+    if (!wait->head)
+        return;
+    /* What the end of the run cuts short has not been ended by anything. */
+    bool is_cut = wait->end + wait->period >= profiler->last_time;
+    struct news cause =
+        is_cut ? (struct news){.cause = CAUSE_UNKNOWN} : find_cause(profiler, strand);
+    *LIST_GROW(strand->episodes) =
+        (struct episode){wait->start, wait->end, cause.cause, cause.signal, false};
+    if (wait->cycles && wait->head->start != NO_ADDRESS)
+        count(profiler, wait, cause);
+    wait->head = NULL;
+}
