@@ -213,7 +213,9 @@ uint64_t adapter_loop_steady_until(struct adapter *adapter, uint64_t time, uint3
                                                              adapter->control_read_at,
                                                              adapter->control_bits));
     }
-    return actor_park(&adapter->actor, time, inputs, limit);
+    uint64_t steady = actor_park(&adapter->actor, time, inputs, limit);
+    adapter->skipped_until = time_max(adapter->skipped_until, steady);
+    return steady;
 }
 
 void adapter_trace(struct adapter *adapter, struct trace_event event)
@@ -222,17 +224,33 @@ void adapter_trace(struct adapter *adapter, struct trace_event event)
         trace_add(&adapter->trace, event);
 }
 
+static void note_open_calls(struct adapter *adapter)
+{
+    struct open_calls *calls = &adapter->open_calls;
+    uint64_t stamp = actor_rerun_stamp(&adapter->actor);
+    for (unsigned i = open_calls_first(calls);
+         i < calls->count && stamp_time(stamp) <= adapter->skipped_until; i++) {
+        struct trace_event *note = actor_add_notes(&adapter->actor, sizeof *note);
+        *note = calls->events[i % OPEN_CALLS_KEPT];
+        note->time = stamp;
+        note->cpu = (uint8_t)adapter->cpu;
+    }
+    calls->count = 0;
+}
+
 void adapter_end_run(struct adapter *adapter)
 {
     struct trace *trace = &adapter->trace;
     close_window(adapter);
-    if (trace->next == trace->events)
+    if (trace->next == trace->events && !adapter->open_calls.count)
         return;
     struct actor *actor = &adapter->actor;
     const struct trace_event *event = trace->events;
     const struct trace_event *end = trace->next;
     while (event < end && actor_has_noted(actor, actor_stamp(actor, event->time)))
-        event++;
+        open_calls_follow(&adapter->open_calls, event++);
+    if (adapter->open_calls.count && !actor_has_noted(actor, actor_clock(actor)))
+        note_open_calls(adapter);
     struct trace_event *note = actor_add_notes(actor, (size_t)(end - event) * sizeof *note);
     uint64_t ceiling = actor->ceiling;
     for (enum cpu cpu = adapter->cpu; event < end; event++, note++) {

@@ -2,6 +2,7 @@
 #ifndef COSIM_ADAPTER_ADAPTER_H
 #define COSIM_ADAPTER_ADAPTER_H
 
+#include "cosim/adapter/open_calls.h"
 #include "cosim/adapter/segment.h"
 #include "cosim/base/bytes.h"
 #include "cosim/base/trace.h"
@@ -25,6 +26,8 @@ struct adapter {
     enum cpu cpu;
     bool tracing;
     struct trace trace;
+    struct open_calls open_calls;
+    uint64_t skipped_until; /* no loop has been skipped past this time */
 
     /* What FM and FS make of the frame buffer, so that a run of accesses need not each ask. */
     struct {

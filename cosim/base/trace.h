@@ -29,7 +29,7 @@ enum trace_kind {
     /* The line at `address` was loaded into way `value`. The access that missed follows. */
     TRACE_FILL,
     /* A call to, or return to, `address`. `value` is the stack pointer: before a call, after a
-     * return. */
+     * return. After a rerun, the last calls that are still open may come again. */
     TRACE_CALL,
     TRACE_RETURN,
     /* Entry to the handler at `address`, after the pushes. `pc` is the interrupted or faulting
