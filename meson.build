@@ -16,5 +16,11 @@ xxhash = dependency('libxxhash')
 subdir('shm')
 subdir('cosim')
 subdir('scenarios')
+
+# The project that `cosim new` copies. The link lets it do so from the build tree too.
+install_subdir('starter', install_dir: get_option('datadir') / 'cosim')
+starter_link = custom_target(output: 'starter', build_by_default: true,
+  command: ['ln', '-sfn', meson.current_source_dir() / 'starter', '@OUTPUT@'])
+
 subdir('packaging')
 subdir('tests')

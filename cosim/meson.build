@@ -39,6 +39,7 @@ subdir('profile')
 # Scenarios and the command line
 subdir('scenario')
 subdir('run')
+subdir('page')
 subdir('record')
 subdir('debugger')
 subdir('stress')

@@ -10,6 +10,10 @@ install_subdir('lib', install_dir: examples_dir)
 install_headers('lib/cosim-debug.h', 'lib/cosim-debug-m68k.s', 'lib/cosim-debug-sh2.s')
 install_data('README.md', 'sound-variants', install_dir: examples_dir)
 
+# For `cosim new`, which copies it, in the build tree.
+lib_link = custom_target(output: 'lib', build_by_default: true,
+  command: ['ln', '-sfn', meson.current_source_dir() / 'lib', '@OUTPUT@'])
+
 # Each folder adds its scenarios, as FOLDER/NAME, and their ROMs to these lists.
 scenarios = []
 scenario_roms = []

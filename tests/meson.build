@@ -20,9 +20,11 @@ subdir('rules')
 subdir('scenarios')
 subdir('sh2')
 subdir('shm')
+subdir('starter')
 subdir('stress')
 subdir('symbols')
 subdir('wiring')
+subdir('page') # uses the ROMs of wiring
 subdir('z80')
 
 # These use the rigs and programs of the suites above.

@@ -2,6 +2,7 @@
 #include "cosim/base/text.h"
 #include "cosim/cli/command.h"
 #include "cosim/cli/gdb.h"
+#include "cosim/cli/page.h"
 #include "cosim/cli/terminal.h"
 #include "cosim/record/replay.h"
 #include "cosim/report/document.h"
@@ -62,6 +63,7 @@ static enum status run_replay(const struct options *options, struct replay *repl
               replay_run(replay, &run_options, &report, err);
     gdb_end(&debugger);
     terminal_end(&terminal);
+    ok = ok && page_option_write(options, &replay->scenario, &report, err);
     replay->is_edited = debugger.has_changed_run;
     if (replay->is_edited)
         replay->divergence.message[0] = '\0';
@@ -80,7 +82,8 @@ enum status command_replay(const struct options *options, struct error *err)
     }
     struct replay replay;
     enum status status = replay_load(&replay, options->operands[0], &options->overrides, err) &&
-                                 gdb_suits(options, &replay.scenario, err)
+                                 gdb_suits(options, &replay.scenario, err) &&
+                                 page_option_check(options, &replay.scenario, err)
                              ? run_replay(options, &replay, err)
                              : STATUS_BAD_INPUT;
     replay_free(&replay);

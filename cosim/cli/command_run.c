@@ -2,6 +2,7 @@
 #include "cosim/base/text.h"
 #include "cosim/cli/command.h"
 #include "cosim/cli/gdb.h"
+#include "cosim/cli/page.h"
 #include "cosim/cli/plan.h"
 #include "cosim/cli/terminal.h"
 #include "cosim/record/recording.h"
@@ -17,6 +18,7 @@ struct batch {
     struct plan plan;
     struct baseline baseline;
     struct junit junit;
+    struct page page; /* of several runs */
     struct debugger debugger;
     cJSON *documents;
     struct paths failed; /* the files in which the guest failed */
@@ -43,12 +45,22 @@ static void add_row(struct batch *batch, const struct report *report)
                   findings, &report->values);
 }
 
-static void take_report(struct batch *batch, struct report *report, const char *name)
+static bool is_single(const struct batch *batch)
+{
+    return batch->plan.run_count == 1 && !batch->options->sweeps.count;
+}
+
+static bool take_report(struct batch *batch, struct report *report, const char *name,
+                        struct error *err)
 {
     const struct options *options = batch->options;
     if (options->write_baseline)
         baseline_add(&batch->baseline, report);
     baseline_apply(&batch->baseline, report);
+    const struct scenario *scenario = &batch->plan.scenario;
+    if (!(is_single(batch) ? page_option_write(options, scenario, report, err)
+                           : page_option_add(&batch->page, options, name, scenario, report, err)))
+        return false;
 
     if (!report_passed(report))
         paths_add(&batch->failed, text_format("%s", name));
@@ -63,6 +75,7 @@ static void take_report(struct batch *batch, struct report *report, const char *
         fputs(batch->plan.run_count > 1 ? "\n" : "", stdout);
         fflush(stdout);
     }
+    return true;
 }
 
 static bool run_one(struct batch *batch, size_t index, struct error *err)
@@ -83,9 +96,8 @@ static bool run_one(struct batch *batch, size_t index, struct error *err)
     ok = ok && (!record || recording_write(record, scenario, &report, err));
     if (ok && record)
         paths_add(&report.written, text_format("%s", record));
-    if (ok)
-        take_report(batch, &report, batch->plan.names.items[index]);
-    else
+    ok = ok && take_report(batch, &report, batch->plan.names.items[index], err);
+    if (!ok)
         junit_add_error(&batch->junit, batch->plan.names.items[index], err->message);
     report_free(&report);
     return ok;
@@ -95,11 +107,10 @@ static void print_document(const struct batch *batch)
 {
     cJSON *all = cJSON_CreateObject();
     document_add_text(all, "verdict", batch->failed.count == 0 ? "pass" : "fail");
-    bool swept = batch->options->sweeps.count;
-    if (swept)
+    if (batch->options->sweeps.count)
         cJSON_AddItemToObject(all, "sweep", sweep_document(&batch->plan.sweep));
     cJSON_AddItemReferenceToObject(all, "runs", batch->documents);
-    char *text = document_print(swept || batch->plan.run_count > 1 ? all : batch->documents->child);
+    char *text = document_print(is_single(batch) ? batch->documents->child : all);
     fputs(text, stdout);
     free(text);
     cJSON_Delete(all);
@@ -125,8 +136,14 @@ static enum status run_all(struct batch *batch, struct error *err)
 {
     const struct options *options = batch->options;
     bool ok = true;
+    page_init(&batch->page, options->words[0], batch->plan.run_count);
     for (size_t i = 0; ok && i < batch->plan.run_count; i++)
         ok = run_one(batch, i, err);
+    if (options->sweeps.count)
+        cJSON_AddItemToObject(batch->page.root, "sweep", sweep_document(&batch->plan.sweep));
+    if (ok && options->report && !is_single(batch))
+        ok = page_write(&batch->page, batch->failed.count == 0, options->report, err);
+    page_free(&batch->page);
 
     if (batch->debugger.lacks_port)
         return STATUS_BAD_INPUT;
@@ -165,7 +182,8 @@ enum status command_run(const struct options *options, struct error *err)
     bool ready = check_usage(options, err) &&
                  (!options->baseline || baseline_read(&batch.baseline, options->baseline, err)) &&
                  plan_make(&batch.plan, options, err) &&
-                 gdb_suits(options, &batch.plan.scenario, err);
+                 gdb_suits(options, &batch.plan.scenario, err) &&
+                 page_option_check(options, &batch.plan.scenario, err);
     enum status status = ready ? run_all(&batch, err) : STATUS_BAD_INPUT;
 
     plan_free(&batch.plan);

@@ -2,6 +2,7 @@
 #include "cosim/base/bytes.h"
 #include "cosim/base/text.h"
 #include "cosim/cli/command.h"
+#include "cosim/cli/page.h"
 #include "cosim/cli/plan.h"
 #include "cosim/cli/terminal.h"
 #include "cosim/input/word.h"
@@ -128,11 +129,37 @@ static void show_progress(void *context, const struct ledger *ledger)
                       ledger->failed_runs);
 }
 
-static enum status conclude(struct campaign *campaign, bool json, struct error *err)
+static bool write_page(const struct campaign *campaign, const struct failures *failures,
+                       const struct options *options, struct error *err)
+{
+    const struct scenario *scenario = campaign->plain.scenario;
+    struct page page;
+    page_init(&page, options->words[0], time_max(failures->count, 1));
+    cJSON *summary = summary_document(campaign, failures);
+    cJSON_AddItemToObject(page.root, "stress", summary);
+    /* Each run brings its own findings. */
+    const char *const lists[] = {"failures", "warnings"};
+    for (size_t i = 0; i < 2; i++)
+        for (cJSON *item = cJSON_GetObjectItem(summary, lists[i])->child; item; item = item->next)
+            cJSON_DeleteItemFromObject(item, "findings");
+
+    bool ok = failures->count || page_option_add(&page, options, "with no faults", scenario,
+                                                 &campaign->plain.report, err);
+    for (size_t i = 0; ok && i < failures->count; i++)
+        ok = page_option_add(&page, options, failures->items[i].words, scenario,
+                             &failures->items[i].report, err);
+    ok = ok && page_write(&page, !failures_failing(failures), options->report, err);
+    page_free(&page);
+    return ok;
+}
+
+static enum status conclude(struct campaign *campaign, const struct options *options,
+                            struct error *err)
 {
     struct failures *failures = alloc_zeroed(1, sizeof *failures);
-    bool ok = failures_gather(failures, campaign, err);
-    if (ok && json) {
+    bool ok = failures_gather(failures, campaign, err) &&
+              (!options->report || write_page(campaign, failures, options, err));
+    if (ok && options->json) {
         cJSON *document = summary_document(campaign, failures);
         char *text = document_print(document);
         fputs(text, stdout);
@@ -164,7 +191,7 @@ static enum status perform(struct campaign *campaign, const struct scenario *sce
     bool ok = campaign_search(campaign, err);
     handle_signals(SIG_DFL);
     terminal_end(&((struct progress *)wanted->context)->terminal);
-    return ok ? conclude(campaign, options->json, err) : STATUS_SIMULATOR_FAILED;
+    return ok ? conclude(campaign, options, err) : STATUS_SIMULATOR_FAILED;
 }
 
 enum status command_stress(const struct options *options, struct error *err)
@@ -182,7 +209,8 @@ enum status command_stress(const struct options *options, struct error *err)
         scenario_load(&scenario, options->operands[0], &options->overrides, wanted.folder, err) &&
         fit_to_model(&scenario, &options->stress, &wanted.search, err) &&
         check_scenario(&scenario, &wanted, err) &&
-        output_make_folder(wanted.folder, options->out != NULL, err);
+        output_make_folder(wanted.folder, options->out != NULL, err) &&
+        page_option_check(options, &scenario, err);
     enum status status =
         ready ? perform(&campaign, &scenario, &wanted, options, err) : STATUS_BAD_INPUT;
     campaign_free(&campaign);

@@ -23,6 +23,9 @@ static const struct command commands[] = {
     {"profile", "FILE [OTHER] [OPTION...]",
      "Show where each CPU's time goes and what limits the frame rate; or compare two runs",
      OPTIONS_SCENARIO | OPTIONS_PROFILE | OPTIONS_TUNING, command_profile},
+    {"new", "NAME",
+     "Make a folder with a small project that builds and passes, to try a protocol in", 0,
+     command_new},
     {"explain", "[ID]", "Tell more of a finding, by its type, id or rule number; or list the types",
      0, command_explain},
 };

@@ -3,6 +3,7 @@ cosim_exe = executable('cosim',
   'plan.c', 'terminal.c',
   'command_profile.c', 'exports.c',
   'complete.c', 'gdb.c', 'host.c',
+  'command_new.c', 'page.c',
   c_args: '-DCOSIM_VERSION="@0@"'.format(meson.project_version()),
-  dependencies: [debugger, stress],
+  dependencies: [debugger, page, stress],
   install: true)

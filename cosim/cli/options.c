@@ -56,6 +56,8 @@ static const struct option table[] = {
      AT(verbose)},
     {OPTIONS_REPORT, REPEATED, "--sweep", "NAME=LIST", "run once for each of a,b,c or 1..8 or 0..100:25, into one table; may be repeated",
      AT(sweeps)},
+    {OPTIONS_REPORT, TEXT, "--report", "OUT.html", "write the report as one page, with screenshots and timelines",
+     AT(report)},
     {OPTIONS_REPORT, TEXT, "--screenshot", "OUT.png", "write the last frame",
      AT(overrides.screenshot)},
     {OPTIONS_REPORT, TEXT, "--sound", "OUT.wav", "write the PWM sound",
@@ -79,6 +81,8 @@ static const struct option table[] = {
      AT(overrides.model)},
     {OPTIONS_REPLAY, FLAG, "--json", NULL, "print the report as one JSON document",
      AT(json)},
+    {OPTIONS_REPLAY, TEXT, "--report", "OUT.html", "write the report as one page, with screenshots and timelines",
+     AT(report)},
     {OPTIONS_REPLAY, FLAG, "--verbose", NULL, "show every finding and fault in full",
      AT(verbose)},
 
@@ -117,6 +121,8 @@ static const struct option table[] = {
      AT(overrides.fail_on), fail_on_names},
     {OPTIONS_STRESS, TEXT, "--out", "FOLDER", "where recordings and an unfinished campaign go (default cosim-out)",
      AT(out)},
+    {OPTIONS_STRESS, TEXT, "--report", "OUT.html", "write the report as one page, with screenshots and timelines",
+     AT(report)},
     {OPTIONS_STRESS, FLAG, "--json", NULL, "print the report as one JSON document",
      AT(json)},
 
@@ -162,13 +168,13 @@ static const struct option table[] = {
 
 static const char *group_title(enum option_group group)
 {
-    return group == OPTIONS_SCENARIO ? "The run (these override a scenario)"
-           : group == OPTIONS_REPORT ? "Output"
-           : group == OPTIONS_REPLAY ? "The replay"
-           : group == OPTIONS_STRESS ? "The campaign"
+    return group == OPTIONS_SCENARIO  ? "The run (these override a scenario)"
+           : group == OPTIONS_REPORT  ? "Output"
+           : group == OPTIONS_REPLAY  ? "The replay"
+           : group == OPTIONS_STRESS  ? "The campaign"
            : group == OPTIONS_PROFILE ? "The profile"
-           : group == OPTIONS_CI     ? "For CI"
-                                     : "Tuning (none of these changes a result)";
+           : group == OPTIONS_CI      ? "For CI"
+                                      : "Tuning (none of these changes a result)";
 }
 
 void options_print_help(FILE *stream, unsigned groups)

@@ -36,7 +36,7 @@ struct options {
     char **operands;
     size_t operand_count;
     bool help, json, verbose;
-    const char *out, *record, *junit, *baseline, *write_baseline;
+    const char *out, *record, *report, *junit, *baseline, *write_baseline;
     struct repeats sweeps;
     struct overrides overrides;
     struct machine_tuning tuning;

@@ -120,6 +120,7 @@ bool plan_make(struct plan *plan, const struct options *options, struct error *e
         add_copy(&plan->outputs, options->profile.exports[kind]);
     add_copy(&plan->outputs, options->junit);
     add_copy(&plan->outputs, options->record);
+    add_copy(&plan->outputs, options->report);
     add_copy(&plan->outputs, options->write_baseline);
 
     struct paths wanted = {0};

@@ -1,6 +1,5 @@
 #include "cosim/output/picture.h"
 
-#include "cosim/input/file.h"
 #include "cosim/output/output.h"
 #include "shm/alloc.h"
 
@@ -10,19 +9,25 @@
 
 enum { PNG_LIMIT_MIB = 4 };
 
-bool picture_write(const char *path, const struct picture *picture, struct error *err)
+bool picture_encode(const struct picture *picture, struct blob *png, struct error *err)
 {
     png_image image = {.version = PNG_IMAGE_VERSION,
                        .width = SCREEN_WIDTH,
                        .height = picture->height,
                        .format = PNG_FORMAT_RGB,
                        .flags = PNG_IMAGE_FLAG_FAST};
-    png_alloc_size_t bytes = PNG_IMAGE_PNG_SIZE_MAX(image);
-    void *png = alloc_zeroed(bytes, 1);
-    bool ok = png_image_write_to_memory(&image, png, &bytes, false, picture->rgb, 0, NULL)
-                  ? output_write(path, png, bytes, err)
-                  : error_set(err, "%s: cannot encode the picture: %s", path, image.message);
-    free(png);
+    png->bytes = PNG_IMAGE_PNG_SIZE_MAX(image);
+    png->data = alloc_zeroed(png->bytes, 1);
+    return png_image_write_to_memory(&image, png->data, &png->bytes, false, picture->rgb, 0,
+                                     NULL) ||
+           error_set(err, "cannot encode the picture: %s", image.message);
+}
+
+bool picture_write(const char *path, const struct picture *picture, struct error *err)
+{
+    struct blob png;
+    bool ok = picture_encode(picture, &png, err) && output_write(path, png.data, png.bytes, err);
+    free(png.data);
     return ok;
 }
 

@@ -2,8 +2,11 @@
 #ifndef COSIM_OUTPUT_PICTURE_H
 #define COSIM_OUTPUT_PICTURE_H
 
+#include "cosim/input/file.h"
 #include "cosim/machine/machine.h"
 
+/* The caller frees the blob whatever the result. The error names no file. */
+bool picture_encode(const struct picture *picture, struct blob *png, struct error *err);
 bool picture_write(const char *path, const struct picture *picture, struct error *err);
 bool picture_read(const char *path, struct picture *picture, struct error *err);
 

@@ -152,7 +152,7 @@ bool run_draws(const struct run *run, uint32_t frame)
     const struct scenario *scenario = run->now.scenario;
     bool may_end = frame == scenario->frames || scenario->wiring.has_debug_port;
     bool is_shown = may_end || capture_is_due(scenario, OUTPUT_SCREENSHOT, frame);
-    return (is_shown && run->has_outputs) ||
+    return run->options->draws_each_stop || (is_shown && run->has_outputs) ||
            judge_needs_picture(&run->judge, scenario, may_end ? scenario->frames : frame);
 }
 

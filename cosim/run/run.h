@@ -22,6 +22,7 @@ struct run_options {
     bool waypoints;                  /* hash the state along the way, for a recording */
     /* Or NULL. It serves one run from power-on, and is finished by the run's end. */
     struct profiler *profiler;
+    bool draws_each_stop; /* so that the picture can be looked at after run_until() */
     /* As in struct machine_observer. */
     void *context;
     void (*trace)(void *context, const struct trace_event *events, size_t count);
