@@ -8,7 +8,8 @@ build_rom = [find_program('lib/build-rom'), '@INPUT@']
 examples_dir = get_option('datadir') / 'cosim' / 'scenarios'
 install_subdir('lib', install_dir: examples_dir)
 install_headers('lib/cosim-debug.h', 'lib/cosim-debug-m68k.s', 'lib/cosim-debug-sh2.s')
-install_data('README.md', 'sound-variants', install_dir: examples_dir)
+install_subdir('trial', install_dir: examples_dir)
+install_data('README.md', install_dir: examples_dir)
 
 # For `cosim new`, which copies it, in the build tree.
 lib_link = custom_target(output: 'lib', build_by_default: true,

@@ -15,7 +15,7 @@ endforeach
 foreach name : [
   'three-phase', 'burst', 'doorbell', 'single-shot', 'parallel', 'repaired',
   'load', 'fire-and-forget', 'collision', 'mixed-commands', 'no-polls', 'wide-pixels', 'late-trigger',
-  'stale-source', 'invalid-state',
+  'shared-flags', 'stale-source', 'invalid-state',
 ]
   scenarios += 'frame-flow' / name
 endforeach

@@ -22,8 +22,13 @@ proc queue_command
         bra.w   enqueue
 endproc
 
-end_commands   = flush
-await_commands = drain
+proc end_commands
+        bra.w   flush
+endproc
+
+proc await_commands
+        bra.w   drain
+endproc
 
 .else
 

@@ -78,7 +78,9 @@ proc drain
         rts
 endproc
 
-await_commands = drain
+proc await_commands
+        bra.w   drain
+endproc
 
 proc open_protocol
         bsr.s   find_ring
@@ -122,8 +124,15 @@ proc vint_epilogue
 2:      bra.w   drain
 endproc
 
+        var     ring_depth, 4           /* the entries that waited when a picture's last was queued */
+
 /* With `repaints`, the 68000 reuses the panel as soon as its copy has been queued. */
 proc end_commands
+        bsr.w   find_ring
+        move.l  (a0),d0
+        sub.l   (a1),d0
+        andi.l  #RING_ENTRIES - 1,d0
+        move.l  d0,ring_depth
         tst.l   repaints
         beq.s   1f
         move.w  pictures_begun + 2,(sh2_panel + SDRAM_WINDOW - SDRAM).l

@@ -11,7 +11,7 @@ test('lib/reset', cosim_exe, suite: 'scenarios', depends: scenario_roms, args: [
 test('queue/dropped-command', find_program('dropped-command'), suite: 'scenarios', timeout: 120,
   args: [cosim_exe, scenarios_source])
 
-foreach variant : import('fs').read(scenarios_source / 'sound-variants').split()
+foreach variant : import('fs').read(scenarios_source / 'trial/sound-variants').split()
   test(variant + '-tour', cosim_exe, suite: 'scenarios', depends: scenario_roms, timeout: 300,
     args: ['run', scenarios_source / variant + '.json', '--set', 'tour=1'])
 endforeach

@@ -158,7 +158,10 @@ endproc
 /* Counts the frame's commands down in d6; the last `queued` of them go to queue_command. */
 proc submit_commands
         bsr.w   send_transform
-        move.l  coats,d0
+        tst.l   second_flag
+        beq.s   2f
+        bchg    #DONE_BIT + 1,COMM0 + FLAGS
+2:      move.l  coats,d0
         move.w  d0,coats_left
         move.l  copies,d6
         add.l   pixels,d6

@@ -56,6 +56,7 @@ SLAVE_COMMAND   = COMM2
         parameter early_pixels, 0
         parameter band_split, 160
         parameter done_first, 0
+        parameter second_flag, 0
         parameter burst, 0
         parameter slave_paints, 0
         parameter barrier, 1
