@@ -23,8 +23,8 @@ enum {
     SIGNAL_STATUS = 128,
 };
 
-#define PASSING SOURCE_DIR "/scenarios/idioms/06-purged-ring.json"
-#define FAILING SOURCE_DIR "/scenarios/hazards/02-ring-payload.json"
+#define PASSING (SOURCE_DIR "/scenarios/idioms/06-purged-ring.json")
+#define FAILING (SOURCE_DIR "/scenarios/hazards/02-ring-payload.json")
 
 static const struct job {
     const char *arguments[8];
