@@ -18,7 +18,7 @@ fail() {
 ends() {
     local status=0
     "${@:3}" >out 2>err || status=$?
-    [ "$status" = "$1" ] || fail "status $status, not $1"
+    [ "$status" = "$1" ] || fail "${*:3}: status $status, not $1"
     [ -z "$2" ] || grep -qF -- "$2" err || fail "\"$2\" was not said"
 }
 
