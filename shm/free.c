@@ -27,6 +27,17 @@ static uint64_t first_posted(struct actor *actor)
     return first;
 }
 
+static bool has_posted_since(struct actor *actor, uint64_t stamp)
+{
+    for (unsigned channel = 0; channel < BUS_EVENT_CHANNELS; channel++) {
+        const struct queue *own = actor_own_queue(actor, channel);
+        if (first_unentered(actor, channel) != STAMP_NEVER &&
+            item_stamp(own->next - own->item_bytes) >= stamp)
+            return true;
+    }
+    return false;
+}
+
 static struct turn_request *ask(struct actor *actor, uint64_t time, uint32_t flags)
 {
     struct turn_board *board = bus_turn_board(&actor->bus);
@@ -64,8 +75,11 @@ static void take_turn(struct actor *actor, uint64_t time, uint32_t flags)
     struct actor_free *self = &actor->free;
     outbox_send_events(actor);
     ask(actor, time, flags);
-    hand_over(actor, flags & TURN_IS_TIMED ? bus_stamp(time, 0) : STAMP_NEVER);
-    self->turn_at = self->slice.end = time;
+    bool is_timed = flags & TURN_IS_TIMED;
+    /* The notes of a write at this very time go with it. */
+    self->slice.end = time + (!is_timed && has_posted_since(actor, bus_stamp(time, 0)));
+    hand_over(actor, is_timed ? bus_stamp(time, 0) : STAMP_NEVER);
+    self->turn_at = time;
     self->woken_at = 0;
     self->holds_lock = flags & TURN_LOCKS;
     self->keeps_bus = false;
@@ -178,14 +192,8 @@ static uint64_t await_wake(struct actor *actor, const struct bus_filter *filter,
 uint64_t free_park(struct actor *actor, const struct bus_filter *filter, uint64_t limit)
 {
     struct actor_free *self = &actor->free;
-    if (limit <= self->seen_time)
+    if (limit <= self->seen_time || has_posted_since(actor, actor->loop.since))
         return 0;
-    for (unsigned channel = 0; channel < BUS_EVENT_CHANNELS; channel++) {
-        const struct queue *own = actor_own_queue(actor, channel);
-        if (first_unentered(actor, channel) != STAMP_NEVER &&
-            item_stamp(own->next - own->item_bytes) >= actor->loop.since)
-            return 0;
-    }
     const struct bus_filter *read = &actor->loop.filter;
     uint64_t due =
         due_time(actor, read->line_count || read->parts & actor->bus.segment->plan.ordered_parts);

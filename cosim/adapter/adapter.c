@@ -79,7 +79,7 @@ static uint16_t read_frame_control(struct adapter *adapter, uint64_t time, uint1
     return mars_vdp_frame_control(&adapter->state->shared.mars.vdp, time, lanes);
 }
 
-static uint32_t read_comm(struct adapter *adapter, uint64_t time, unsigned offset, unsigned size)
+uint32_t adapter_read_comm(struct adapter *adapter, uint64_t time, unsigned offset, unsigned size)
 {
     const struct adapter_shared *shared = &adapter->state->shared;
     uint32_t parts = mars_comm_parts(offset, size);
@@ -101,8 +101,10 @@ struct adapter_access adapter_read_register(struct adapter *adapter, uint64_t ti
                                             unsigned size)
 {
     const struct mars *mars = &adapter->state->shared.mars;
+    if (mars_is_comm(offset) && adapter->state->faults.kinds & FAULT_READ_KINDS)
+        return (struct adapter_access){adapter_read_faulty_comm(adapter, time, offset, size), 0};
     if (mars_is_comm(offset))
-        return (struct adapter_access){read_comm(adapter, time, offset, size), 0};
+        return (struct adapter_access){adapter_read_comm(adapter, time, offset, size), 0};
 
     struct adapter_access access = {0};
     bool is_palette = offset >= MARS_PALETTE;

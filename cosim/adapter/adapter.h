@@ -72,6 +72,9 @@ struct adapter_access {
     uint32_t stall_cycles; /* Sclk spent waiting for the palette */
 };
 
+/* What COMM holds, whatever a fault would make of the read. */
+uint32_t adapter_read_comm(struct adapter *adapter, uint64_t time, unsigned offset, unsigned size);
+
 struct adapter_access adapter_read_register(struct adapter *adapter, uint64_t time, unsigned offset,
                                             unsigned size);
 struct adapter_access adapter_write_register(struct adapter *adapter, uint64_t time,

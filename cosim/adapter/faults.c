@@ -34,16 +34,16 @@ static void post_comm_write(struct adapter *adapter, uint64_t time, uint32_t wri
                mars_comm_parts(offset, write >> EVENT_KIND_SHIFT), write);
 }
 
-static uint32_t read_comm(struct adapter *adapter, uint64_t time, unsigned offset, unsigned size)
+static unsigned word_of(const struct fault *fault)
 {
-    return adapter_read_register(adapter, time, offset, size).value;
+    return fault_place(fault->cpu, fault->where).offset & ~1U;
 }
 
 static void flip_bits(struct adapter *adapter, const struct fault *fault, uint64_t time)
 {
     struct fault_place place = fault_place(adapter->cpu, fault->where);
     if (place.memory == FAULT_IN_COMM) {
-        uint32_t byte = read_comm(adapter, time, place.offset, 1) ^ fault->amount;
+        uint32_t byte = adapter_read_comm(adapter, time, place.offset, 1) ^ fault->amount;
         post_comm_write(adapter, time, comm_write(place.offset, 1, (uint16_t)byte));
     } else if (place.memory == FAULT_IN_SDRAM) {
         uint8_t byte = *actor_read_memory(&adapter->actor, time, ADAPTER_SDRAM, place.offset, 1);
@@ -56,6 +56,8 @@ void adapter_fault_armed(struct adapter *adapter, struct fault_slot *slot, uint6
 {
     const struct fault *fault = adapter_fault(adapter, slot);
     uint64_t *held_until = &adapter->state->faults.held_until;
+    if (fault_is(fault, FAULT_READ_KINDS) && fault->where)
+        slot->kept = adapter_read_comm(adapter, time, word_of(fault), 2);
     if (fault->kind == FAULT_BIT_FLIP)
         flip_bits(adapter, fault, time);
     else if (fault->kind == FAULT_FREEZE && !fault->amount)
@@ -73,6 +75,8 @@ void adapter_fault_expired(struct adapter *adapter, struct fault_slot *slot, uin
     const struct fault *fault = adapter_fault(adapter, slot);
     if (fault_is(fault, FAULT_COMM_KINDS) && slot->kept)
         post_comm_write(adapter, time, slot->kept);
+    if (fault_is(fault, FAULT_READ_KINDS) && fault->where)
+        slot->kept = adapter_read_comm(adapter, time, word_of(fault), 2);
     /* Traced only now, so that the checks have seen the fill begin. */
     if (fault->kind == FAULT_SLOW_FILL)
         adapter_fault_struck(adapter, slot, time, fault->amount);
@@ -87,10 +91,10 @@ static bool is_prey(struct adapter *adapter, const struct fault *fault, uint64_t
     if (fault->kind == FAULT_SLOW_FILL)
         return offset / 2 == MARS_FILL_DATA / 2 && mars_lanes(offset, size) & 0xff;
     if (!mars_is_comm(offset) || (fault->kind == FAULT_COMM_TEAR && size == 1) ||
-        (fault->where && fault_place(adapter->cpu, fault->where).offset / 2 != offset / 2))
+        (fault->where && word_of(fault) != (offset & ~1U)))
         return false;
     /* A write that changes nothing may be in a loop that is skipped. */
-    return read_comm(adapter, time, offset, size) != value;
+    return adapter_read_comm(adapter, time, offset, size) != value;
 }
 
 void adapter_post_faulty_write(struct adapter *adapter, uint64_t time, uint32_t parts,
@@ -112,9 +116,7 @@ void adapter_post_faulty_write(struct adapter *adapter, uint64_t time, uint32_t 
         return;
     }
 
-    uint32_t base =
-        adapter->cpu == CPU_M68K ? MARS_M68K_REGISTERS : MARS_SH2_THROUGH + MARS_SH2_REGISTERS;
-    adapter_fault_struck(adapter, slot, time, base + offset);
+    adapter_fault_struck(adapter, slot, time, fault_register_address(adapter->cpu, offset));
     if (fault->kind == FAULT_COMM_TEAR) {
         post_comm_write(adapter, time, comm_write(offset, 1, value >> 8));
         adapter_fault_activate(adapter, slot, time + fault->amount,
@@ -124,4 +126,36 @@ void adapter_post_faulty_write(struct adapter *adapter, uint64_t time, uint32_t 
         adapter_fault_activate(adapter, slot, time + (is_lost ? 0 : fault->amount),
                                is_lost ? 0 : comm_write(offset, size, value));
     }
+}
+
+/* The slot keeps the word as it was. */
+static uint32_t misread(const struct fault_slot *slot, unsigned offset, unsigned size,
+                        uint32_t value)
+{
+    uint16_t word = slot->kind == FAULT_COMM_READ_DROP ? (uint16_t)ADAPTER_OPEN_BUS : slot->kept;
+    if (slot->kind == FAULT_COMM_READ_TEAR)
+        return size == 2 ? (value & 0xff00) | (word & 0xff) : value;
+    return mars_lanes_value(word, offset, size);
+}
+
+uint32_t adapter_read_faulty_comm(struct adapter *adapter, uint64_t time, unsigned offset,
+                                  unsigned size)
+{
+    struct fault_cursor *cursor = &adapter->state->faults;
+    uint32_t value = adapter_read_comm(adapter, time, offset, size);
+    FOR_EACH_FAULT (slot, cursor, FAULT_ACTIVE, 1U << FAULT_COMM_READ_LATE) {
+        if (word_of(adapter_fault(adapter, slot)) == (offset & ~1U))
+            return misread(slot, offset, size, value);
+    }
+    FOR_EACH_FAULT (slot, cursor, FAULT_ARMED, FAULT_READ_KINDS) {
+        const struct fault *fault = adapter_fault(adapter, slot);
+        uint32_t wrong = misread(slot, offset, size, value);
+        if (wrong == value || (fault->where && word_of(fault) != (offset & ~1U)))
+            continue;
+        adapter_fault_struck(adapter, slot, time, fault_register_address(adapter->cpu, offset));
+        adapter_fault_activate(adapter, slot, time + fault->amount, slot->kept);
+        actor_loop_limit(&adapter->actor, 0);
+        return wrong;
+    }
+    return value;
 }

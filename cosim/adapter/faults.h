@@ -26,4 +26,8 @@ void adapter_fault_expired(struct adapter *adapter, struct fault_slot *slot, uin
 void adapter_post_faulty_write(struct adapter *adapter, uint64_t time, uint32_t parts,
                                unsigned offset, unsigned size, uint16_t value);
 
+/* Reads 1 or 2 bytes of COMM, or what the armed faults make of them. */
+uint32_t adapter_read_faulty_comm(struct adapter *adapter, uint64_t time, unsigned offset,
+                                  unsigned size);
+
 #endif

@@ -53,7 +53,8 @@ struct sh2_side {
     uint8_t fault_cycles; /* of `contention_cycles`, those that a fault adds */
     uint8_t true_level;   /* of its interrupt request, before any fault */
     uint8_t has_loaded;   /* the master, in this boot */
-    uint8_t unused[4];
+    uint8_t unused[2];
+    uint16_t true_levels; /* a bit for each that is requested */
 };
 
 struct sh2_board_state {

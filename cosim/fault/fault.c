@@ -1,8 +1,10 @@
 #include "cosim/fault/fault.h"
 
+#include "cosim/base/bytes.h"
 #include "cosim/base/text.h"
 #include "cosim/mars/map.h"
 #include "cosim/model/system.h"
+#include "cosim/sh2/state.h"
 #include "shm/alloc.h"
 
 #include <string.h>
@@ -26,8 +28,17 @@ const char *const fault_kind_names[] = {
     [FAULT_FIFO_DROP] = "fifo-drop",
     [FAULT_BIT_FLIP] = "bit-flip",
     [FAULT_FREEZE] = "freeze",
+    [FAULT_COMM_READ_DROP] = "comm-read-drop",
+    [FAULT_COMM_READ_LATE] = "comm-read-late",
+    [FAULT_COMM_READ_TEAR] = "comm-read-tear",
+    [FAULT_WRONG_VECTOR] = "wrong-vector",
     NULL,
 };
+
+const char *const fault_source_names[] = {
+    "divu",         "dma0",    "dma1",      "wdt",          "sci-error", "sci-receive",
+    "sci-transmit", "sci-end", "frt-match", "frt-overflow", NULL};
+static_assert(COUNT_OF(fault_source_names) == SH2_SOURCE_COUNT + 1, "one for each source");
 
 struct fault_place fault_place(enum cpu cpu, uint32_t address)
 {
@@ -44,9 +55,20 @@ struct fault_place fault_place(enum cpu cpu, uint32_t address)
                                 place.offset};
 }
 
+uint32_t fault_register_address(enum cpu cpu, unsigned offset)
+{
+    return offset + (cpu == CPU_M68K ? MARS_M68K_REGISTERS : MARS_SH2_THROUGH + MARS_SH2_REGISTERS);
+}
+
 static const char *level_problem(const struct fault *fault)
 {
     bool is_any = fault->where == 0 && fault->kind != FAULT_SPURIOUS_INTERRUPT;
+    if (fault->cpu == CPU_M68K)
+        return is_any || fault->where == M68K_H_LEVEL || fault->where == M68K_V_LEVEL
+                   ? NULL
+                   : "the 68000's level is 4 (H) or 6 (V)";
+    if (fault->where - FAULT_ON_CHIP < SH2_SOURCE_COUNT)
+        return NULL;
     bool exists =
         fault->where >= LOWEST_LEVEL && fault->where <= HIGHEST_LEVEL && fault->where % 2 == 0;
     return is_any || exists ? NULL : "the level is 6 (PWM), 8 (CMD), 10 (H), 12 (V) or 14 (VRES)";
@@ -55,8 +77,11 @@ static const char *level_problem(const struct fault *fault)
 static const char *kind_problem(const struct fault *fault)
 {
     enum fault_memory memory = fault_place(fault->cpu, fault->where).memory;
-    if (fault_is(fault, FAULT_COMM_KINDS))
-        return !fault->where || memory == FAULT_IN_COMM ? NULL : "the address is not in COMM";
+    bool may_be_any = fault_is(fault, FAULT_COMM_KINDS | 1 << FAULT_COMM_READ_DROP);
+    if (fault_is(fault, FAULT_WORD_KINDS))
+        return (may_be_any && !fault->where) || memory == FAULT_IN_COMM
+                   ? NULL
+                   : "the address is not in COMM";
     if (fault_is(fault, FAULT_LEVEL_KINDS))
         return level_problem(fault);
     if (fault->kind == FAULT_FIFO_DROP && fault->cpu != CPU_M68K)
@@ -112,18 +137,26 @@ void faults_sort(struct fault *faults, size_t count)
 
 #define SAY(...) text_append(text, text_bytes, __VA_ARGS__)
 
+static const char *interrupt_name(const struct fault *fault)
+{
+    static const char *const external[] = {"PWM", "CMD", "H", "V", "VRES"};
+    if (!fault->where)
+        return "next";
+    if (fault->cpu == CPU_M68K)
+        return fault->where == M68K_H_LEVEL ? "H" : "V";
+    return fault->where >= FAULT_ON_CHIP ? fault_source_names[fault->where - FAULT_ON_CHIP]
+                                         : external[(fault->where - LOWEST_LEVEL) / 2];
+}
+
 static void describe_subject(const struct fault *fault, char *text, size_t text_bytes)
 {
-    static const char *const sources[] = {"PWM", "CMD", "H", "V", "VRES"};
-    unsigned word = (fault_place(fault->cpu, fault->where).offset - MARS_COMM) / 2;
-    if (fault_is(fault, FAULT_COMM_KINDS) && fault->where)
-        SAY("'s write to COMM%u", word);
-    else if (fault_is(fault, FAULT_COMM_KINDS))
-        SAY("'s write to COMM");
-    else if (fault_is(fault, FAULT_LEVEL_KINDS) && fault->where)
-        SAY("'s %s interrupt", sources[(fault->where - LOWEST_LEVEL) / 2]);
-    else if (fault_is(fault, FAULT_LEVEL_KINDS))
-        SAY("'s next interrupt");
+    if (fault_is(fault, FAULT_LEVEL_KINDS))
+        SAY("'s %s interrupt", interrupt_name(fault));
+    if (!fault_is(fault, FAULT_WORD_KINDS))
+        return;
+    SAY("'s %s COMM", fault_is(fault, FAULT_READ_KINDS) ? "read of" : "write to");
+    if (fault->where)
+        SAY("%u", (fault_place(fault->cpu, fault->where).offset - MARS_COMM) / 2);
 }
 
 void fault_describe(const struct fault *fault, char *text, size_t text_bytes)
@@ -147,6 +180,10 @@ void fault_describe(const struct fault *fault, char *text, size_t text_bytes)
         [FAULT_FIFO_DROP] = {"'s word for the FIFO is lost"},
         [FAULT_BIT_FLIP] = {"'s byte"},
         [FAULT_FREEZE] = {" freezes for", ""},
+        [FAULT_COMM_READ_DROP] = {" gives all ones"},
+        [FAULT_COMM_READ_LATE] = {" gives the old value for", ""},
+        [FAULT_COMM_READ_TEAR] = {" gives the old low byte"},
+        [FAULT_WRONG_VECTOR] = {" takes an interrupt through a lower one's vector"},
     };
     const char *const *phrase = phrases[fault->kind];
     SAY("%s", cpus[fault->cpu]);

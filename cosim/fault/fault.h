@@ -30,6 +30,12 @@ enum fault_kind {
     FAULT_FIFO_DROP, /* the next word that the 68000 writes to the DREQ FIFO is lost */
     FAULT_BIT_FLIP,  /* the bits `amount` of the byte at `where`, in SDRAM, COMM or work RAM */
     FAULT_FREEZE,    /* the CPU is held for `amount`; 0 is for ever */
+    /* These three strike a read of the COMM word at `where`; the last two, the first read that
+     * finds it changed since the fault was armed. */
+    FAULT_COMM_READ_DROP, /* it gives the open bus; `where` may be 0 */
+    FAULT_COMM_READ_LATE, /* it gives the old value, as do all reads for `amount` */
+    FAULT_COMM_READ_TEAR, /* it gives the old low byte */
+    FAULT_WRONG_VECTOR,   /* of two requests, the higher is taken through the lower's vector */
     FAULT_KIND_COUNT,
     FAULT_FIRST_HARDWARE = FAULT_COMM_DROP,
 };
@@ -39,22 +45,30 @@ enum {
     FAULT_CACHE_KINDS = 1 << FAULT_EVICT | 1 << FAULT_RETAIN,
     FAULT_COMM_KINDS =
         1 << FAULT_COMM_DROP | 1 << FAULT_COMM_LATE | 1 << FAULT_COMM_DOUBLE | 1 << FAULT_COMM_TEAR,
+    FAULT_READ_KINDS =
+        1 << FAULT_COMM_READ_DROP | 1 << FAULT_COMM_READ_LATE | 1 << FAULT_COMM_READ_TEAR,
+    FAULT_WORD_KINDS = FAULT_COMM_KINDS | FAULT_READ_KINDS, /* `where` is in COMM */
     FAULT_WRITE_KINDS = FAULT_COMM_KINDS | 1 << FAULT_SLOW_FILL | 1 << FAULT_FIFO_DROP,
     FAULT_LEVEL_KINDS =
         1 << FAULT_LATE_INTERRUPT | 1 << FAULT_LOST_INTERRUPT | 1 << FAULT_SPURIOUS_INTERRUPT,
     FAULT_PLACED_KINDS = FAULT_CACHE_KINDS | 1 << FAULT_BIT_FLIP, /* `where` is in memory */
-    /* These wait for a write or an interrupt, and so can repeat without a pc. */
-    FAULT_PATIENT_KINDS = FAULT_WRITE_KINDS | 1 << FAULT_LATE_INTERRUPT |
-                          1 << FAULT_LOST_INTERRUPT | 1 << FAULT_ERRATUM,
-    FAULT_SH2_KINDS =
-        FAULT_CACHE_KINDS | FAULT_LEVEL_KINDS | 1 << FAULT_SLOW_BUS | 1 << FAULT_ERRATUM,
+    /* These wait for an access or an interrupt, and so can repeat without a pc. */
+    FAULT_PATIENT_KINDS = FAULT_WRITE_KINDS | FAULT_READ_KINDS | 1 << FAULT_LATE_INTERRUPT |
+                          1 << FAULT_LOST_INTERRUPT | 1 << FAULT_ERRATUM | 1 << FAULT_WRONG_VECTOR,
+    FAULT_SH2_KINDS = FAULT_CACHE_KINDS | 1 << FAULT_LATE_INTERRUPT | 1 << FAULT_SLOW_BUS |
+                      1 << FAULT_ERRATUM | 1 << FAULT_WRONG_VECTOR,
+    FAULT_DELAY_KINDS = 1 << FAULT_STALL | 1 << FAULT_LATE_INTERRUPT | 1 << FAULT_SLOW_FILL |
+                        (FAULT_COMM_KINDS & ~(1 << FAULT_COMM_DROP)) | 1 << FAULT_COMM_READ_LATE,
 };
 
 enum {
     FAULT_LIST_LIMIT = 16384,
     FAULT_MAX_CYCLES = 100000000,
     FAULT_MAX_BUS_CYCLES = 64,
+    FAULT_ON_CHIP = 16, /* in place of a level, this plus an enum sh2_source */
 };
+
+enum { M68K_H_LEVEL = 4, M68K_V_LEVEL = 6 };
 
 /* A fault is armed at the CPU's first boundary between instructions at or after `time`. With a
  * `pc`, it waits further until that instruction is next; one in a delay slot never is. */
@@ -84,6 +98,9 @@ struct fault_place {
 
 struct fault_place fault_place(enum cpu cpu, uint32_t address);
 
+/* Where this CPU has the 32X's register at `offset`. */
+uint32_t fault_register_address(enum cpu cpu, unsigned offset);
+
 /* A fault that took effect. */
 struct fault_strike {
     uint64_t time;
@@ -92,8 +109,9 @@ struct fault_strike {
     uint32_t where; /* the address or level that it met */
 };
 
-/* As scenarios and recordings spell them; ends with NULL. */
+/* As scenarios and recordings spell them; each ends with NULL. */
 extern const char *const fault_kind_names[];
+extern const char *const fault_source_names[]; /* by enum sh2_source */
 
 /* NULL, or what is wrong with it, such as a kind that its CPU does not have. */
 const char *fault_problem(const struct fault *fault);

@@ -17,6 +17,8 @@ struct m68k_board {
 /* faults.c. The call is for between instructions, from the cursor's `due` on. */
 extern const struct adapter_core m68k_board_core;
 void m68k_board_meet_faults(struct m68k_board *board);
+unsigned m68k_board_filter_level(void *context, unsigned level);
+bool m68k_board_acknowledged(void *context, unsigned level);
 
 /* port.c */
 struct md_port m68k_board_port(struct m68k_board *board);

@@ -129,6 +129,8 @@ struct md_port m68k_board_port(struct m68k_board *board)
         .read = read_port,
         .write = write_port,
         .line = m68k_board_draw_line,
+        .filter_level = m68k_board_filter_level,
+        .acknowledged = m68k_board_acknowledged,
         .gate = {board, begin_loop, narrow_loop, loop_steady_until},
         .storage_address = MARS_M68K_REGISTERS + MARS_COMM,
         /* In a free run a write that is left out would change the turns. */

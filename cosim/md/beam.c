@@ -83,6 +83,14 @@ void beam_acknowledge(struct vdp_state *state)
         state->h_pending = false;
 }
 
+bool beam_withdraw(struct vdp_state *state, unsigned level)
+{
+    if (!level || level != requested_level(state))
+        return false;
+    beam_acknowledge(state);
+    return true;
+}
+
 /* When the V counter next steps to `line`. */
 static uint64_t next_line_start(const struct vdp_state *state, unsigned line)
 {

@@ -23,6 +23,9 @@ bool beam_blanked(const struct vdp_state *state);
 unsigned beam_interrupt_level(const struct vdp_state *state, unsigned last_level);
 void beam_acknowledge(struct vdp_state *state);
 
+/* The same, if this is the level that the VDP requests. Returns whether it is. */
+bool beam_withdraw(struct vdp_state *state, unsigned level);
+
 /* The level does not change before this, unless a register is written. */
 uint64_t beam_next_interrupt(const struct vdp_state *state);
 

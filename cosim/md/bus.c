@@ -76,6 +76,8 @@ void bus_update_vdp(struct md *md)
 {
     vdp_advance(&md->vdp, map_mck(md->state));
     unsigned level = beam_interrupt_level(&md->state->vdp, md->state->m68k.level);
+    if (md->port.filter_level)
+        level = md->port.filter_level(md->port.context, level);
     if (level == md->state->m68k.level)
         return;
     m68k_set_level(&md->m68k, level);
@@ -345,9 +347,9 @@ static void cpu_acknowledge(void *context, unsigned level)
 {
     struct md *md = context;
     struct md_state *state = md->state;
-    (void)level;
     bus_update_vdp(md);
-    beam_acknowledge(&state->vdp);
+    if (!md->port.acknowledged || md->port.acknowledged(md->port.context, level))
+        beam_acknowledge(&state->vdp);
     bus_update_vdp(md);
     m68k_stop(&md->m68k, cycles_from_mck(beam_next_interrupt(&state->vdp)));
     state->m68k.cycles +=

@@ -38,6 +38,11 @@ struct md_port {
     /* Plain storage, if any. A write of what is there changes nothing and costs what a read does,
      * so it may come as a read. */
     uint32_t storage_address, storage_bytes;
+    /* Optional, for injected faults. The level that the 68000 sees when the VDP requests this one;
+     * the call may be repeated at will. */
+    unsigned (*filter_level)(void *context, unsigned level);
+    /* With it: this level is being taken. Returns whether the VDP is to hear of that. */
+    bool (*acknowledged)(void *context, unsigned level);
 };
 
 struct md_options {

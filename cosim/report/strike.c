@@ -38,7 +38,7 @@ void strike_describe(const struct report *report, const struct fault_strike *str
                      char text[STRIKE_TEXT_BYTES])
 {
     struct fault fault = report->faults[strike->index];
-    if (fault_is(&fault, FAULT_COMM_KINDS | FAULT_LEVEL_KINDS))
+    if (fault_is(&fault, FAULT_WORD_KINDS | FAULT_LEVEL_KINDS))
         fault.where = strike->where;
     strike_describe_fault(report, &fault, text);
     if (report->system)

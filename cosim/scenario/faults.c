@@ -8,9 +8,7 @@ enum {
     DEFAULT_BUS_CYCLES = 2,
     DEFAULT_BYTES = 16,
     MAX_RATE = 1000,
-    TIMED_KINDS = 1 << FAULT_STALL | 1 << FAULT_LATE_INTERRUPT | 1 << FAULT_SLOW_BUS |
-                  1 << FAULT_SLOW_FILL | (FAULT_COMM_KINDS & ~(1 << FAULT_COMM_DROP)) |
-                  1 << FAULT_ERRATUM | 1 << FAULT_FREEZE,
+    TIMED_KINDS = FAULT_DELAY_KINDS | 1 << FAULT_SLOW_BUS | 1 << FAULT_ERRATUM | 1 << FAULT_FREEZE,
 };
 
 /* The keys that only some kinds have. */
@@ -19,10 +17,12 @@ static const struct {
     uint32_t kinds, required;
 } own_keys[] = {
     {"cycles", TIMED_KINDS, 0},
-    {"address", FAULT_PLACED_KINDS | FAULT_COMM_KINDS, FAULT_PLACED_KINDS},
+    {"address", FAULT_PLACED_KINDS | FAULT_WORD_KINDS,
+     FAULT_PLACED_KINDS | 1 << FAULT_COMM_READ_LATE | 1 << FAULT_COMM_READ_TEAR},
     {"bytes", FAULT_CACHE_KINDS, 0},
     {"bits", 1 << FAULT_BIT_FLIP, 1 << FAULT_BIT_FLIP},
-    {"level", FAULT_LEVEL_KINDS, 1 << FAULT_SPURIOUS_INTERRUPT},
+    {"level", FAULT_LEVEL_KINDS, 0},
+    {"source", FAULT_LEVEL_KINDS, 0},
     {NULL, 0, 0},
 };
 
@@ -54,6 +54,21 @@ static uint32_t default_amount(const struct fault *fault)
     }
 }
 
+static bool read_source(const struct json *json, const cJSON *object, struct fault *fault)
+{
+    const cJSON *node = json_get(object, "source");
+    int source = 0;
+    if (!node)
+        return (fault->kind != FAULT_SPURIOUS_INTERRUPT || json_require(json, object, "level")) &&
+               json_count(json, json_get(object, "level"), 1, FAULT_ON_CHIP - 1, &fault->where);
+    if (json_get(object, "level") || fault->cpu == CPU_M68K)
+        return json_fail(json, node,
+                         "a source is an SH-2's on-chip unit, and stands in place of a level");
+    bool ok = json_word(json, node, "on-chip source", fault_source_names, &source);
+    fault->where = FAULT_ON_CHIP + (uint32_t)source;
+    return ok;
+}
+
 static bool read_effect(struct loader *loader, const cJSON *object, struct fault *fault)
 {
     const struct json *json = loader->json;
@@ -63,7 +78,7 @@ static bool read_effect(struct loader *loader, const cJSON *object, struct fault
     if (!json_count(json, json_get(object, "cycles"), 1, FAULT_MAX_CYCLES, &fault->amount) ||
         !json_count(json, json_get(object, "bytes"), 1, FAULT_MAX_CYCLES, &fault->amount) ||
         !json_count(json, json_get(object, "bits"), 1, UINT8_MAX, &fault->amount) ||
-        !json_count(json, json_get(object, "level"), 1, UINT8_MAX, &fault->where) ||
+        !read_source(json, object, fault) ||
         !json_count(json, json_get(object, "span"), 1, UINT32_MAX, &fault->span) ||
         !json_count(json, json_get(object, "times"), 1, UINT32_MAX, &times) ||
         !loader_address(loader, address, fault->cpu, 1, &fault->where) ||
@@ -113,9 +128,9 @@ static bool scatter(struct loader *loader, const cJSON *object, struct fault fau
 
 static bool read_fault(struct loader *loader, const cJSON *object)
 {
-    static const char *const keys[] = {"kind",    "cpu",   "frame", "cycle", "at",
-                                       "span",    "times", "rate",  "seed",  "cycles",
-                                       "address", "bytes", "bits",  "level", NULL};
+    static const char *const keys[] = {"kind",  "cpu",   "frame",  "cycle",  "at",      "span",
+                                       "times", "rate",  "seed",   "cycles", "address", "bytes",
+                                       "bits",  "level", "source", NULL};
     static const char *const point_keys[] = {"kind", "actor",    "frame", "ns",
                                              "at",   "span_ns",  "times", "rate",
                                              "seed", "delay_ns", "place", NULL};

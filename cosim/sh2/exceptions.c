@@ -76,24 +76,39 @@ static void remember_registers(struct sh2_state *state)
 void sh2_take_interrupt(struct sh2 *cpu)
 {
     struct sh2_state *state = cpu->state;
-    unsigned level = state->units.intc.irl;
-    unsigned vector = VECTOR_AUTO + level / 2;
-    sh2_end_run(cpu, TRACE_CUT, 0);
+    bool is_external = state->units.intc.irl >= cpu->on_chip_level;
+    unsigned level = is_external ? state->units.intc.irl : cpu->on_chip_level;
+    unsigned source = is_external ? SH2_SOURCE_COUNT : cpu->on_chip_source;
+    int vector = (int)(is_external ? VECTOR_AUTO + level / 2 : intc_vector(&state->units, source));
+    if (cpu->bus.intercept)
+        vector = cpu->bus.intercept(cpu->bus.context, source, vector);
+    if (vector < 0)
+        return;
     if (cpu->trace)
         remember_registers(state);
-    if (level >= cpu->on_chip_level) {
+    if (is_external)
         cpu->bus.acknowledged(cpu->bus.context, level);
-        state->now += EXTERNAL_DECISION_CYCLES;
-    } else {
-        level = cpu->on_chip_level;
-        vector = intc_vector(&state->units, cpu->on_chip_source);
-        state->now += ON_CHIP_DECISION_CYCLES;
-    }
+    state->now += is_external ? EXTERNAL_DECISION_CYCLES : ON_CHIP_DECISION_CYCLES;
     uint32_t handler = enter(cpu, vector, state->pc);
     state->sr_without_t = (state->sr_without_t & ~SR_I) | level << SR_I_SHIFT;
     sh2_trace(cpu, TRACE_INTERRUPT, handler, vector, level, 0);
     state->pc = handler;
     sh2_set_deadline(cpu);
+}
+
+int sh2_rival_vector(const struct sh2 *cpu, unsigned source, unsigned levels)
+{
+    const struct sh2_units *units = &cpu->state->units;
+    unsigned level = levels ? 31 - (unsigned)__builtin_clz(levels) : 0;
+    int vector = level ? (int)(VECTOR_AUTO + level / 2) : -1;
+    for (unsigned left = units->intc.requests & ~(1U << source); left; left &= left - 1) {
+        enum sh2_source rival = __builtin_ctz(left);
+        if (intc_level(&units->intc, rival) > level) {
+            level = intc_level(&units->intc, rival);
+            vector = (int)intc_vector(units, rival);
+        }
+    }
+    return vector;
 }
 
 /* An RTE that goes elsewhere, as a task switch does, is compared with nothing. */

@@ -141,6 +141,12 @@ unsigned frt_requests(const struct sh2_frt *frt)
            !!(raised & OVERFLOW) << SH2_SOURCE_FRT_OVERFLOW;
 }
 
+void frt_clear_request(struct sh2_frt *frt, enum sh2_source source, uint64_t now)
+{
+    frt_advance(frt, now);
+    frt->ftcsr &= ~(frt->tier & (source == SH2_SOURCE_FRT_MATCH ? MATCH_A | MATCH_B : OVERFLOW));
+}
+
 uint64_t frt_next_request(const struct sh2_frt *frt)
 {
     return next_set(frt, frt->tier);

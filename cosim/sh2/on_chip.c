@@ -116,10 +116,12 @@ static void review_requests(struct sh2 *cpu)
                         wdt_requests(&units->wdt) | sci_requests(&units->sci) |
                         frt_requests(&units->frt);
     cpu->on_chip_level = 0;
-    for (unsigned left = requests; left; left &= left - 1) {
+    units->intc.hidden &= requests;
+    for (unsigned left = (requests & ~units->intc.hidden) | units->intc.forced; left;
+         left &= left - 1) {
         enum sh2_source source = __builtin_ctz(left);
         unsigned level = intc_level(&units->intc, source);
-        if (!(units->intc.requests >> source & 1))
+        if ((requests & ~units->intc.requests) >> source & 1)
             sh2_trace(cpu, TRACE_REQUEST, 0, source, level, 0);
         if (level > cpu->on_chip_level) {
             cpu->on_chip_level = level;
@@ -152,6 +154,17 @@ void sh2_review_units(struct sh2 *cpu)
     if (!cpu->dma_active)
         units->dmac.had_bus = false;
     sh2_set_deadline(cpu);
+}
+
+void sh2_lose_request(struct sh2 *cpu, enum sh2_source source)
+{
+    struct sh2_units *units = &cpu->state->units;
+    units->intc.hidden |= 1U << source;
+    if (source == SH2_SOURCE_WDT)
+        wdt_clear_request(&units->wdt, cpu->state->now);
+    else if (source == SH2_SOURCE_FRT_MATCH || source == SH2_SOURCE_FRT_OVERFLOW)
+        frt_clear_request(&units->frt, source, cpu->state->now);
+    sh2_review_units(cpu);
 }
 
 void sh2_serve_units(struct sh2 *cpu)

@@ -67,6 +67,10 @@ struct sh2_bus {
     void (*serial_sent)(void *context, uint8_t byte);
     /* An external interrupt of this level is being taken. */
     void (*acknowledged)(void *context, unsigned level);
+    /* Optional, for injected faults. An interrupt is about to be taken through `vector`, from this
+     * enum sh2_source or, if that is SH2_SOURCE_COUNT, from outside. Returns the vector to use, or
+     * -1 once it has hidden the request. */
+    int (*intercept)(void *context, unsigned source, unsigned vector);
     /* Whether a loop may be skipped that adds a constant to what is here in each pass, and makes no
      * other store that changes anything. Call after the gate's `begin`: its `steady_until` then
      * leaves this CPU's own stores aside. May be NULL, with the next two. */
@@ -120,6 +124,14 @@ void sh2_hold(struct sh2 *cpu, uint64_t until);
 
 /* The external interrupt level, 0 for none. May be called from the bus. */
 void sh2_set_irl(struct sh2 *cpu, unsigned level);
+
+/* Loses an on-chip request: a timer's flag is cleared, and any other request goes unseen until the
+ * program clears it. */
+void sh2_lose_request(struct sh2 *cpu, enum sh2_source source);
+
+/* The vector of the highest request that has a level, but for the one from `source`; or -1.
+ * `levels` has a bit for each external level to be counted. */
+int sh2_rival_vector(const struct sh2 *cpu, unsigned source, unsigned levels);
 
 /* How many units the channel would still move on external requests; 0 if it is not waiting for
  * any. */

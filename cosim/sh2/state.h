@@ -113,7 +113,9 @@ struct sh2_dmac {
 struct sh2_intc {
     uint16_t ipra, iprb, vcr[4], vcrwdt, icr;
     uint16_t requests; /* a bit for each enum sh2_source */
-    uint8_t irl, unused[5];
+    uint8_t irl, unused;
+    /* By injected faults, likewise: requests that go unseen while they last, and false ones. */
+    uint16_t hidden, forced;
 };
 
 struct sh2_units {

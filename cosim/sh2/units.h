@@ -48,12 +48,14 @@ void frt_advance(struct sh2_frt *frt, uint64_t now);
 uint8_t frt_read(struct sh2_frt *frt, unsigned offset, uint64_t now, uint64_t *steady);
 void frt_write(struct sh2_frt *frt, unsigned offset, uint8_t value, uint64_t now);
 unsigned frt_requests(const struct sh2_frt *frt);
+void frt_clear_request(struct sh2_frt *frt, enum sh2_source source, uint64_t now);
 uint64_t frt_next_request(const struct sh2_frt *frt);
 
 void wdt_advance(struct sh2_wdt *wdt, uint64_t now);
 uint8_t wdt_read(struct sh2_wdt *wdt, unsigned offset, uint64_t now, uint64_t *steady);
 void wdt_write(struct sh2_wdt *wdt, unsigned offset, uint16_t value, uint64_t now);
 unsigned wdt_requests(const struct sh2_wdt *wdt);
+void wdt_clear_request(struct sh2_wdt *wdt, uint64_t now);
 uint64_t wdt_next_request(const struct sh2_wdt *wdt);
 bool wdt_would_reset(const struct sh2_wdt *wdt);
 

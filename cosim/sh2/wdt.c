@@ -90,6 +90,12 @@ unsigned wdt_requests(const struct sh2_wdt *wdt)
     return !!(wdt->wtcsr & OVERFLOW) << SH2_SOURCE_WDT;
 }
 
+void wdt_clear_request(struct sh2_wdt *wdt, uint64_t now)
+{
+    wdt_advance(wdt, now);
+    wdt->wtcsr &= ~OVERFLOW;
+}
+
 uint64_t wdt_next_request(const struct sh2_wdt *wdt)
 {
     return wdt->wtcsr & OVERFLOW ? TIME_NEVER : after_ticks(wdt, COUNT_RANGE - wdt->wtcnt);

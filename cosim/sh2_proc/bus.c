@@ -469,6 +469,7 @@ struct sh2_bus sh2_board_bus(struct sh2_board *board)
         .dma_changed = dma_changed,
         .serial_sent = serial_sent,
         .acknowledged = acknowledged,
+        .intercept = faults_intercept,
         .may_count = may_count,
         .count = post_count,
         .may_repeat = may_repeat,

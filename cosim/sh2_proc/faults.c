@@ -106,6 +106,16 @@ static void arm_common(struct sh2_board *board, struct fault_slot *slot, const s
         side->boot_at += time_max(cursor_of(board)->held_until, before) - before;
 }
 
+static bool is_on_chip(const struct fault *fault)
+{
+    return fault_is(fault, FAULT_LEVEL_KINDS) && fault->where >= FAULT_ON_CHIP;
+}
+
+static uint16_t source_bit(const struct fault *fault)
+{
+    return (uint16_t)(1U << (fault->where - FAULT_ON_CHIP));
+}
+
 static void armed(void *context, struct fault_slot *slot, const struct fault *fault)
 {
     struct sh2_board *board = context;
@@ -123,10 +133,23 @@ static void armed(void *context, struct fault_slot *slot, const struct fault *fa
     } else if (fault->kind == FAULT_SLOW_BUS) {
         fault_slot_activate(slot, end_of_span(board, fault), fault->amount);
         set_bus_cycles(board);
+    } else if (is_on_chip(fault)) {
+        board->state->chip.units.intc.forced |= source_bit(fault);
+        sh2_state_changed(board->cpu);
+        fault_slot_end(slot, fault);
     } else {
         fault_slot_activate(slot, TIME_NEVER, fault->where);
         board->state->side.sample_at = 0;
     }
+}
+
+/* The slot stays until the request has been taken, lest the fault strike that one again. */
+static void reveal_request(struct sh2_board *board, struct fault_slot *slot,
+                           const struct fault *fault)
+{
+    board->state->chip.units.intc.hidden &= ~source_bit(fault);
+    sh2_state_changed(board->cpu);
+    fault_slot_activate(slot, TIME_NEVER, 0);
 }
 
 static void expired(void *context, struct fault_slot *slot, const struct fault *fault)
@@ -139,6 +162,8 @@ static void expired(void *context, struct fault_slot *slot, const struct fault *
         retain(board, slot, fault, slot->kept);
     else if (fault->kind == FAULT_ERRATUM && !(union erratum){slot->kept}.missed)
         slot->phase = FAULT_ARMED;
+    else if (is_on_chip(fault) && slot->kept)
+        reveal_request(board, slot, fault);
     else
         adapter_fault_expired(&board->adapter, slot, now(board));
     set_bus_cycles(board);
@@ -244,6 +269,62 @@ void faults_acknowledge(struct sh2_board *board, unsigned level)
         adapter_fault_activate(&board->adapter, slot, 0, erratum.kept);
         slot->until = now(board) + adapter_fault(&board->adapter, slot)->amount;
     }
+}
+
+/* Returns whether the request is now hidden. */
+static bool strike_source(struct sh2_board *board, enum sh2_source source)
+{
+    struct adapter *adapter = &board->adapter;
+    uint32_t where = FAULT_ON_CHIP + source;
+    FOR_EACH_FAULT (slot, cursor_of(board), FAULT_ACTIVE, 1U << FAULT_LATE_INTERRUPT) {
+        if (adapter_fault(adapter, slot)->where == where)
+            adapter_fault_activate(adapter, slot, 0, 0);
+    }
+    FOR_EACH_FAULT (slot, cursor_of(board), FAULT_ARMED, FAULT_LEVEL_KINDS) {
+        const struct fault *fault = adapter_fault(adapter, slot);
+        if (fault->where != where)
+            continue;
+        adapter_fault_struck(adapter, slot, now(board), where);
+        if (fault->kind == FAULT_LOST_INTERRUPT) {
+            adapter_fault_activate(adapter, slot, 0, 0);
+            sh2_lose_request(board->cpu, source);
+        } else {
+            adapter_fault_activate(adapter, slot, now(board) + fault->amount, where);
+            board->state->chip.units.intc.hidden |= source_bit(fault);
+            sh2_state_changed(board->cpu);
+        }
+        return true;
+    }
+    return false;
+}
+
+/* Sega's bulletin: of requests that come together, one may be taken through the other's vector,
+ * though SR gets the right level. */
+static int confuse_vector(struct sh2_board *board, unsigned source, unsigned vector)
+{
+    struct fault_slot *slot =
+        fault_cursor_find(cursor_of(board), FAULT_ARMED, 1U << FAULT_WRONG_VECTOR, NULL);
+    unsigned taken = source == SH2_SOURCE_COUNT ? 1U << board->state->chip.units.intc.irl : 0;
+    int rival =
+        slot ? sh2_rival_vector(board->cpu, source, board->state->side.true_levels & ~taken) : -1;
+    if (rival < 0)
+        return (int)vector;
+    adapter_fault_struck(&board->adapter, slot, now(board), 0);
+    adapter_fault_activate(&board->adapter, slot, 0, 0);
+    return rival;
+}
+
+int faults_intercept(void *context, unsigned source, unsigned vector)
+{
+    struct sh2_board *board = context;
+    struct sh2_intc *intc = &board->state->chip.units.intc;
+    if (intc->forced >> source & 1) {
+        intc->forced &= ~(1U << source);
+        sh2_state_changed(board->cpu);
+    } else if (source < SH2_SOURCE_COUNT && strike_source(board, source)) {
+        return -1;
+    }
+    return cursor_of(board)->kinds ? confuse_vector(board, source, vector) : (int)vector;
 }
 
 static uint32_t core_pc(void *context)

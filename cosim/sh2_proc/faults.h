@@ -14,4 +14,7 @@ void faults_meet(struct sh2_board *board);
 unsigned faults_filter_level(struct sh2_board *board, unsigned level);
 void faults_acknowledge(struct sh2_board *board, unsigned level);
 
+/* The `intercept` of struct sh2_bus. */
+int faults_intercept(void *context, unsigned source, unsigned vector);
+
 #endif

@@ -44,6 +44,7 @@ static void sample_running(struct sh2_board *board)
                                 ? faults_filter_level(board, irq.level)
                                 : irq.level);
     side->true_level = (uint8_t)irq.level;
+    side->true_levels = (uint16_t)irq.levels;
     side->sample_at = irq.until;
     side->inputs |= irq.parts | request_fifo_words(board);
 }

@@ -1,6 +1,7 @@
 #include "cosim/stress/shape.h"
 
 #include "cosim/mars/map.h"
+#include "cosim/mars/mars.h"
 
 enum {
     /* From the start of an instruction to its last access, with a miss or a wait on the way. */
@@ -26,7 +27,9 @@ uint32_t shape_kinds(const struct target *target)
         [TARGET_COMM_WRITE] = HOLD_KINDS | FAULT_COMM_KINDS,
         [TARGET_FIFO_WRITE] = 1 << FAULT_STALL | 1 << FAULT_FIFO_DROP,
         [TARGET_READER] = 1 << FAULT_STALL | 1 << FAULT_BIT_FLIP,
-        [TARGET_INTERRUPT] = FAULT_LEVEL_KINDS | 1 << FAULT_ERRATUM,
+        [TARGET_INTERRUPT] = FAULT_LEVEL_KINDS | 1 << FAULT_ERRATUM | 1 << FAULT_WRONG_VECTOR,
+        [TARGET_REQUEST] = FAULT_LEVEL_KINDS & STRESS_HARDWARE_KINDS,
+        [TARGET_COMM_READER] = FAULT_READ_KINDS,
         [TARGET_WINDOW] = 1 << FAULT_LATE_INTERRUPT,
         [TARGET_HANDLER] = 1 << FAULT_STALL,
         [TARGET_BOOT] = HOLD_KINDS,
@@ -59,7 +62,7 @@ static struct fault make(struct shape shape, enum cpu cpu, uint32_t where)
 {
     struct fault fault = {
         .time = shape.time, .amount = shape.delay_cycles, .kind = shape.kind, .cpu = cpu};
-    if (fault_is(&fault, FAULT_COMM_KINDS | FAULT_LEVEL_KINDS | 1 << FAULT_BIT_FLIP))
+    if (fault_is(&fault, FAULT_WORD_KINDS | FAULT_LEVEL_KINDS | 1 << FAULT_BIT_FLIP))
         fault.where = where;
     if (fault_is(&fault, FAULT_CACHE_KINDS)) {
         fault.where = where - where % LINE_BYTES;
@@ -111,9 +114,13 @@ struct fault_plan shape_faults(const struct target *target, struct shape shape)
     if (target_is_access(target->sort)) {
         fault.time = before(shape.time, lead);
         pin(&fault, target, shape.at_branch);
-    } else if (target->sort == TARGET_INTERRUPT || target->sort == TARGET_FILL) {
+    } else if (target->sort == TARGET_INTERRUPT || target->sort == TARGET_REQUEST ||
+               target->sort == TARGET_FILL) {
         fault.time = before(shape.time, REQUEST_LEAD_CYCLES);
-        fault.span = PATIENCE_CYCLES;
+        /* Two requests seldom come together. */
+        fault.span = shape.kind == FAULT_WRONG_VECTOR ? 0 : PATIENCE_CYCLES;
+    } else if (target->sort == TARGET_COMM_READER) {
+        fault.time = before(shape.time, M68K_LEAD_CYCLES);
     } else if (target->sort == TARGET_REFILLED) {
         fault.span = (uint32_t)time_min(FAULT_MAX_CYCLES, (uint64_t)target->gap_cycles + lead);
     } else if (target->sort == TARGET_READER && shape.kind == FAULT_STALL) {
@@ -133,7 +140,12 @@ struct fault shape_any(struct shape shape)
         cpu = (enum cpu)(CPU_MSH2 + dice_below(shape.dice, 2));
 
     uint32_t where = 0;
-    if (shape.kind == FAULT_SPURIOUS_INTERRUPT)
+    if (FAULT_READ_KINDS >> shape.kind & 1)
+        where = fault_register_address(
+            cpu, MARS_COMM + 2 * (unsigned)dice_below(shape.dice, MARS_COMM_BYTES / 2));
+    else if (shape.kind == FAULT_SPURIOUS_INTERRUPT && cpu == CPU_M68K)
+        where = dice_below(shape.dice, 2) ? M68K_H_LEVEL : M68K_V_LEVEL;
+    else if (shape.kind == FAULT_SPURIOUS_INTERRUPT)
         where = LOWEST_LEVEL + 2 * (uint32_t)dice_below(shape.dice, EXTERNAL_SOURCES);
     else if (shape.kind == FAULT_BIT_FLIP || shape.kind == FAULT_RETAIN)
         where = MARS_SH2_SDRAM + (uint32_t)dice_below(shape.dice, MARS_SDRAM_BYTES);
@@ -150,13 +162,9 @@ struct fault shape_any(struct shape shape)
 
 uint32_t *shape_length(struct fault *fault)
 {
-    enum {
-        DELAY_KINDS = 1 << FAULT_STALL | 1 << FAULT_LATE_INTERRUPT | 1 << FAULT_SLOW_FILL |
-                      (FAULT_COMM_KINDS & ~(1 << FAULT_COMM_DROP)),
-    };
     if (fault->kind == FAULT_SLOW_BUS)
         return &fault->span;
-    return fault_is(fault, DELAY_KINDS) ? &fault->amount : NULL;
+    return fault_is(fault, FAULT_DELAY_KINDS) ? &fault->amount : NULL;
 }
 
 bool shape_charge(struct fault *fault, uint32_t *cycles_left)

@@ -95,7 +95,8 @@ uint64_t survey_start(const struct survey *survey)
 static struct target *find(struct survey *survey, enum target_sort sort, enum cpu cpu, uint32_t pc,
                            uint32_t where, enum target_rank rank)
 {
-    bool has_level = sort == TARGET_INTERRUPT || sort == TARGET_WINDOW || sort == TARGET_HANDLER;
+    bool has_level = sort == TARGET_INTERRUPT || sort == TARGET_REQUEST || sort == TARGET_WINDOW ||
+                     sort == TARGET_HANDLER;
     enum target_sort family = target_is_access(sort) ? TARGET_ACCESS : sort;
     struct target like = {
         .key = (uint64_t)pc << 32 | (has_level ? where : 0) << 16 | family << 8 | cpu,
@@ -237,6 +238,12 @@ static void write_cell(struct survey *survey, struct cell *cell, struct touch to
         cell->readers[cpu] =
             find(survey, TARGET_READER, cpu, event->pc, event->address, RANK_SHARED);
         pass(survey, cell->readers[cpu], event->time);
+        struct fault_place place = fault_place(event->cpu, event->address);
+        if (place.memory == FAULT_IN_COMM && cell->value != event->value)
+            pass(survey,
+                 find(survey, TARGET_COMM_READER, cpu, event->pc,
+                      fault_register_address(cpu, place.offset & ~1U), RANK_SHARED),
+                 event->time);
     }
     cell->write = (struct touch){event->time, touch.target};
     cell->value = event->value;
@@ -345,8 +352,8 @@ static void enter_handler(struct survey *survey, const struct trace_event *event
         if (gap < survey->delay_cycles)
             note_gap(survey, walker->recent[i], gap);
     }
-    if (event->cpu != CPU_M68K)
-        pass(survey, find(survey, TARGET_INTERRUPT, event->cpu, 0, level, RANK_THIN), event->time);
+    enum target_sort sort = event->cpu == CPU_M68K ? TARGET_REQUEST : TARGET_INTERRUPT;
+    pass(survey, find(survey, sort, event->cpu, 0, level, RANK_THIN), event->time);
 }
 
 static void leave_handler(struct survey *survey, const struct trace_event *event)
@@ -386,6 +393,11 @@ void survey_feed(void *context, const struct trace_event *events, size_t count)
             take_read(survey, event, (struct mars_place){0});
         else if (event->kind == TRACE_INTERRUPT || event->kind == TRACE_EXCEPTION)
             enter_handler(survey, event);
+        else if (event->kind == TRACE_REQUEST && event->size)
+            pass(survey,
+                 find(survey, TARGET_REQUEST, event->cpu, 0, FAULT_ON_CHIP + event->value,
+                      RANK_THIN),
+                 event->time);
         else if (event->kind == TRACE_RESUME)
             leave_handler(survey, event);
         else if (event->kind == TRACE_START)

@@ -48,7 +48,7 @@ static bool is_deadline_rule(const struct finding_type *type)
 
 bool symptom_races_beam(const struct trace_event *event)
 {
-    enum { M68K_H_LEVEL = 4, SH2_H_LEVEL = 10 };
+    enum { SH2_H_LEVEL = 10 };
     return event->kind == TRACE_INTERRUPT &&
            event->size == (event->cpu == CPU_M68K ? M68K_H_LEVEL : SH2_H_LEVEL);
 }

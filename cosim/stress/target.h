@@ -5,13 +5,15 @@
 #include "cosim/base/console.h"
 
 enum target_sort {
-    TARGET_ACCESS,     /* the instruction at `pc`, whose access to `where` can come later */
-    TARGET_COMM_WRITE, /* likewise */
-    TARGET_FIFO_WRITE, /* likewise */
-    TARGET_READER,     /* the CPU can be away while another, at `pc`, writes what it reads */
-    TARGET_INTERRUPT,  /* of level `where` */
-    TARGET_WINDOW,     /* an interrupt of level `where` can come as late as the store at `pc` */
-    TARGET_HANDLER,    /* a moment in the handler of level `where` */
+    TARGET_ACCESS,      /* the instruction at `pc`, whose access to `where` can come later */
+    TARGET_COMM_WRITE,  /* likewise */
+    TARGET_FIFO_WRITE,  /* likewise */
+    TARGET_READER,      /* the CPU can be away while another, at `pc`, writes what it reads */
+    TARGET_INTERRUPT,   /* of level `where` */
+    TARGET_REQUEST,     /* the 68000's of level `where`, or an on-chip one, as a fault names it */
+    TARGET_COMM_READER, /* another writes the COMM word that this CPU reads at `where` */
+    TARGET_WINDOW,      /* an interrupt of level `where` can come as late as the store at `pc` */
+    TARGET_HANDLER,     /* a moment in the handler of level `where` */
     TARGET_BOOT,
     TARGET_FILL,
     TARGET_DMA,

@@ -11,7 +11,7 @@
 #define ON_COMM2 "'cpu': 'm68k', 'address': '0xA15124', 'at': 'ring'"
 
 /* Each expectation holds with its fault, and fails without. */
-static const struct {
+static const struct effect {
     const char *fault, *expectation, *words;
 } effects[] = {
     {"'kind': 'comm-drop', " ON_COMM2, M68K_HAS("later", 0),
@@ -21,6 +21,12 @@ static const struct {
     {"'kind': 'comm-double', 'cycles': 4500, " ON_COMM2, M68K_HAS("after_clear", 4660), "again"},
     {"'kind': 'comm-tear', " ON_COMM2, M68K_HAS("at_once", 4608) "," M68K_HAS("later", 4660),
      "low byte"},
+    {"'kind': 'comm-read-drop', " ON_COMM2, M68K_HAS("at_once", 65535) "," M68K_HAS("later", 4660),
+     "the 68000's read of COMM2 gives all ones"},
+    {"'kind': 'comm-read-late', 'cycles': 9000, " ON_COMM2, M68K_HAS("later", 0),
+     "gives the old value for 9000 cycles"},
+    {"'kind': 'comm-read-tear', " ON_COMM2, M68K_HAS("at_once", 4608) "," M68K_HAS("later", 4660),
+     "old low byte"},
     {"'kind': 'fifo-drop', 'cpu': 'm68k', 'at': 'ring'", M68K_HAS("fifo_length", 7), "FIFO"},
     {"'kind': 'bit-flip', 'cpu': 'm68k', 'address': 'untouched+1', 'bits': 5, 'at': 'ring'",
      M68K_HAS("untouched", 5), "bits 0x05 flipped"},
@@ -39,21 +45,60 @@ static const struct {
      "cache keeps"},
 };
 
-START_TEST(a_fault_leaves_its_mark)
+static const struct effect on_requests[] = {
+    {"'kind': 'lost-interrupt', 'cpu': 'm68k', 'level': 6, 'frame': 5", M68K_HAS("ticks", 7),
+     "the 68000's V interrupt is lost"},
+    {"'kind': 'spurious-interrupt', 'cpu': 'm68k', 'level': 6, 'frame': 5", M68K_HAS("ticks", 9),
+     "the 68000's V interrupt comes with no cause"},
+    {"'kind': 'lost-interrupt', 'cpu': 'msh2', 'source': 'wdt'", SH2_HAS("overflows", 3),
+     "the master's wdt interrupt is lost"},
+    {"'kind': 'late-interrupt', 'cpu': 'msh2', 'source': 'wdt', 'cycles': 20000",
+     SH2_HAS("overflows", 3), "comes 20000 cycles late"},
+    {"'kind': 'spurious-interrupt', 'cpu': 'msh2', 'source': 'wdt', 'at': 'master_main'",
+     SH2_HAS("overflows", 5), "with no cause"},
+    {"'kind': 'wrong-vector', 'cpu': 'ssh2'", SH2_HAS("first_vector", 68), "a lower one's vector"},
+};
+
+static void check_effect(const char *program, const struct effect *effect)
 {
-    guest_build("victim", NULL);
-    victim_write("", effects[_i].expectation);
+    guest_build_as(program, "victim", NULL);
+    victim_write("", effect->expectation);
     struct outcome *outcome = cosim("run", "victim.json");
     ck_assert_status(outcome, 1);
     outcome_free(outcome);
 
     char fault[200];
-    snprintf(fault, sizeof fault, "{%s}", effects[_i].fault);
-    victim_write(fault, effects[_i].expectation);
+    snprintf(fault, sizeof fault, "{%s}", effect->fault);
+    victim_write(fault, effect->expectation);
     outcome = cosim("run", "victim.json", "--json");
     ck_assert_status(outcome, 0);
     ck_assert_int_eq(outcome_length(outcome, "faults"), 1);
-    ck_assert_contains(outcome_text(outcome, "faults.0.message"), effects[_i].words);
+    ck_assert_contains(outcome_text(outcome, "faults.0.message"), effect->words);
+    struct outcome *plain =
+        cosim("run", "victim.json", "--json", "--schedule", "lockstep", "--interpret");
+    ck_assert_str_eq(outcome_text(plain, "state_hash"), outcome_text(outcome, "state_hash"));
+    outcome_free(plain);
+    outcome_free(outcome);
+}
+
+START_TEST(a_fault_leaves_its_mark)
+{
+    check_effect("victim", &effects[_i]);
+}
+END_TEST
+
+START_TEST(a_request_is_lost_or_false)
+{
+    check_effect("requests", &on_requests[_i]);
+}
+END_TEST
+
+START_TEST(each_strike_is_at_a_visit_of_its_own)
+{
+    guest_build("victim", NULL);
+    victim_write("{'kind': 'stall', 'cpu': 'm68k', 'at': 'ring', 'cycles': 4000, 'times': 2}", "");
+    struct outcome *outcome = cosim("run", "victim.json", "--json");
+    ck_assert_int_eq(outcome_length(outcome, "faults"), 1);
     outcome_free(outcome);
 }
 END_TEST
@@ -147,6 +192,10 @@ START_TEST(a_bad_fault_is_refused)
         {"{'kind': 'stall', 'cpu': 'msh2', 'rate': 1000}", "limit of 16384"},
         {"{'kind': 'comm-drop', 'cpu': 'msh2', 'address': '0xA15120'}", "not in COMM"},
         {"{'kind': 'lost-interrupt', 'cpu': 'msh2', 'level': 7}", "8 (CMD)"},
+        {"{'kind': 'lost-interrupt', 'cpu': 'm68k', 'level': 8}", "4 (H)"},
+        {"{'kind': 'lost-interrupt', 'cpu': 'm68k', 'source': 'wdt'}", "on-chip"},
+        {"{'kind': 'spurious-interrupt', 'cpu': 'msh2'}", "level"},
+        {"{'kind': 'comm-read-late', 'cpu': 'msh2'}", "address"},
     };
     guest_build("victim", NULL);
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -165,6 +214,8 @@ Suite *test_suite(void)
     Suite *suite = suite_create("kinds");
     TCase *effect = scratch_case(suite, "effects");
     tcase_add_loop_test(effect, a_fault_leaves_its_mark, 0, COUNT_OF(effects));
+    tcase_add_loop_test(effect, a_request_is_lost_or_false, 0, COUNT_OF(on_requests));
+    tcase_add_test(effect, each_strike_is_at_a_visit_of_its_own);
     tcase_add_test(effect, the_workaround_defeats_the_erratum);
     tcase_add_loop_test(scratch_case(suite, "delays"), a_fault_takes_its_time, 0, COUNT_OF(delays));
     TCase *scenarios = scratch_case(suite, "scenarios");

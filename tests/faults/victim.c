@@ -4,14 +4,19 @@
 
 #include <stdlib.h>
 
-void guest_build(const char *name, const char *definition)
+void guest_build_as(const char *program, const char *name, const char *definition)
 {
-    char *source = text_format(SOURCE_DIR "/tests/faults/%s.s", name);
+    char *source = text_format(SOURCE_DIR "/tests/faults/%s.s", program);
     struct outcome *built = outcome_wait(outcome_start((const char *const[]){
         (SOURCE_DIR "/scenarios/lib/build-rom"), source, name, definition, NULL}));
     free(source);
     ck_assert_status(built, 0);
     outcome_free(built);
+}
+
+void guest_build(const char *name, const char *definition)
+{
+    guest_build_as(name, name, definition);
 }
 
 void victim_write(const char *faults, const char *expectations)

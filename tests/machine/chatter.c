@@ -107,6 +107,10 @@ void chatter_write_faults(unsigned seed)
         "'fifo-drop', 'cpu': 'm68k'",
         "'bit-flip', 'cpu': 'm68k', 'address': '0xA15123', 'bits': 4",
         "'stall', 'cpu': 'm68k', 'at': 'm68k_vblank', 'span': 20000",
+        "'comm-read-drop', 'cpu': 'm68k'",
+        "'comm-read-late', 'cpu': 'm68k', 'address': '0xA15122'",
+        "'lost-interrupt', 'cpu': 'm68k', 'span': 20000",
+        "'spurious-interrupt', 'cpu': 'm68k', 'level': 6",
         /* The rest go to either SH-2. */
         "'stall', 'cycles': 4096",
         "'freeze', 'cycles': 9000",
@@ -122,6 +126,9 @@ void chatter_write_faults(unsigned seed)
         "'spurious-interrupt', 'level': 10",
         "'erratum', 'cycles': 300, 'span': 9000",
         "'bit-flip', 'address': 'shared+7', 'bits': 1",
+        "'comm-read-late', 'address': '0x2000402E', 'times': 2",
+        "'comm-read-tear', 'address': '0x20004020'",
+        "'wrong-vector', 'span': 50000",
     };
     char list[4000] = "";
     for (size_t i = 0; i < COUNT_OF(faults); i++) {

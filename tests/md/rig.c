@@ -118,7 +118,7 @@ void rig_power_on(struct rig *rig, struct rig_options options)
                            port_line,
                            {rig, gate_begin, gate_narrow, gate_steady_until},
                            RIG_MAILBOX,
-                           2};
+                           .storage_bytes = 2};
     rig->md = md_new(
         &rig->state, &rig->memory, &port,
         (struct md_options){options.trace ? &rig->trace : NULL, &rig->journal, options.skip_loops});
