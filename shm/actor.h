@@ -41,16 +41,29 @@ static inline void actor_post(struct actor *actor, unsigned channel, uint64_t ti
     uint64_t stamp = actor_stamp(actor, time);
     struct bus_event *event = queue_append(actor_own_queue(actor, channel), sizeof *event);
     *event = (struct bus_event){stamp, tag, value};
+    if (channel == BUS_CONTROL)
+        actor->unapplied_parts |= tag;
 }
 
-/* Call before reading these parts of the model's copy of the shared state. */
+/* Brings these parts of the model's copy of the shared state up to date, but not as a read. With
+ * BUS_EVERY_PART, it also applies the events that name no part. */
+static inline void actor_catch_up(struct actor *actor, uint64_t time, uint32_t parts)
+{
+    uint64_t stamp = actor_stamp(actor, time);
+    if (actor->in_lockstep)
+        lockstep_read_parts(actor, stamp, 0);
+    else
+        replica_catch_up_parts(actor, stamp, parts);
+}
+
+/* Call before reading these parts. */
 static inline void actor_read_parts(struct actor *actor, uint64_t time, uint32_t parts)
 {
     uint64_t stamp = actor_stamp(actor, time);
     if (actor->in_lockstep)
         lockstep_read_parts(actor, stamp, parts);
-    else if (replica_is_behind(actor, BUS_CONTROL, stamp))
-        replica_catch_up(actor, BUS_CONTROL, stamp + 1);
+    else
+        replica_catch_up_parts(actor, stamp, parts);
     parts_mark(actor->part_reads, parts, stamp);
     actor->ahead.read_parts |= parts;
     actor->loop.filter.parts |= parts;
@@ -104,7 +117,7 @@ static inline const uint8_t *actor_read_memory(struct actor *actor, uint64_t tim
     return image->bytes + offset;
 }
 
-/* The time of the first event that has yet to be applied and changes these parts, or may; `limit`
+/* The time of another's first event that has yet to be applied and changes these parts, or may; `limit`
  * if that is earlier. For a model that depends on them all the time, as on an interrupt line. */
 uint64_t actor_next_change(struct actor *actor, uint32_t parts, uint64_t limit);
 

@@ -102,6 +102,7 @@ struct actor {
         due[BUS_EVENT_CHANNELS]; /* no event of another's that has yet to be applied is earlier */
     struct queue *own_queues[BUS_CHANNELS];
     uint64_t committed;
+    uint32_t unapplied_parts; /* at least those that its own unapplied events change */
     bool in_lockstep; /* or free: in both, a read may wait and nothing is rerun */
     bool is_free;
     struct actor_loop loop;

@@ -77,6 +77,8 @@ static void restore_channel(struct actor *actor, unsigned channel,
 {
     if (channel == BUS_CONTROL) {
         memcpy(actor->model.shared, shared_in(actor, checkpoint), actor->model.shared_bytes);
+        actor->unapplied_parts = BUS_EVERY_PART;
+        actor->inbox.known_parts = 0;
         for (unsigned part = 0; part < BUS_PARTS; part++)
             actor->part_writes[part] = stamp_min(actor->part_writes[part], checkpoint->stamp);
     } else if (actor->images[channel - BUS_MEMORY].active) {

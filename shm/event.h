@@ -70,6 +70,7 @@ enum { BUS_PARTS = 31 };
  * the series: no write of it is stamped that late. A retraction of only the second moves it back.
  */
 #define BUS_SERIES_END (1U << BUS_PARTS)
+#define BUS_EVERY_PART (BUS_SERIES_END - 1)
 
 static inline void parts_mark(uint64_t marks[BUS_PARTS], uint32_t parts, uint64_t stamp)
 {

@@ -35,6 +35,7 @@ void inbox_rewind(struct inbox *inbox, uint64_t stamp)
         inbox->peers[actor] = (struct inbox_peer){.clock = stamp};
     }
     inbox->stale_before = stamp;
+    inbox->known_parts = 0;
     inbox_clear_news(inbox);
 }
 
@@ -51,6 +52,12 @@ void inbox_clear_news(struct inbox *inbox)
     inbox->has_news = false;
 }
 
+static void note_news(struct inbox *inbox, unsigned actor, uint32_t parts)
+{
+    inbox->peers[actor].new_parts |= parts;
+    inbox->known_parts &= ~parts;
+}
+
 /* For a control queue whose first retracted event, if that ended a series, is still in place. */
 static void cut_series_short(struct inbox *inbox, unsigned actor, uint64_t stamp)
 {
@@ -60,7 +67,7 @@ static void cut_series_short(struct inbox *inbox, unsigned actor, uint64_t stamp
         return;
     uint64_t *fresh = &inbox->fresh[BUS_CONTROL][actor];
     *fresh = stamp_min(*fresh, queue_place(queue, queue->next));
-    inbox->peers[actor].new_parts |= end->tag ^ BUS_SERIES_END;
+    note_news(inbox, actor, end->tag ^ BUS_SERIES_END);
     end->stamp = bus_stamp(stamp_time_for(stamp, actor), actor);
     queue->next += sizeof *end;
 }
@@ -77,6 +84,7 @@ static void retract(struct inbox *inbox, unsigned actor, unsigned channel, uint6
         queue->cursor = first;
     }
     queue->next = first;
+    inbox->known_parts = 0;
     if (bytes && channel == BUS_CONTROL)
         cut_series_short(inbox, actor, stamp);
     inbox->peers[actor].epoch += channel == BUS_CONTROL;
@@ -93,8 +101,8 @@ static void take_items(struct inbox *inbox, unsigned actor, unsigned channel,
     log_read(reader, items, bytes);
     *fresh = stamp_min(*fresh, queue_place(queue, items));
     if (channel == BUS_CONTROL && inbox->self < BUS_MAX_ACTORS)
-        inbox->peers[actor].new_parts |= parts_mark_events(
-            inbox->peers[actor].changes, (const void *)items, bytes / sizeof(struct bus_event));
+        note_news(inbox, actor, parts_mark_events(
+            inbox->peers[actor].changes, (const void *)items, bytes / sizeof(struct bus_event)));
 }
 
 /* With `stale_only`, stops at the first record that it would have to copy. */
@@ -205,7 +213,28 @@ bool inbox_store_matches(const struct bus_filter *filter, unsigned memory,
     return false;
 }
 
-uint64_t inbox_first_change(const struct inbox *inbox, unsigned actor, uint32_t parts,
+void inbox_find_dues(struct inbox *inbox, uint32_t parts)
+{
+    inbox->known_parts |= parts;
+    for (uint32_t left = parts; left; left &= left - 1)
+        inbox->part_dues[__builtin_ctz(left)] = STAMP_NEVER;
+    for (unsigned actor = 0; actor < inbox->actor_count; actor++) {
+        const struct queue *queue = &inbox->queues[BUS_CONTROL][actor];
+        if (actor == inbox->self || queue->cursor == queue->next)
+            continue;
+        uint32_t left = parts_marked_since(inbox->peers[actor].changes, parts, queue_due(queue));
+        const struct bus_event *event = (const struct bus_event *)queue->cursor;
+        while ((event = parts_first_event(event, queue->next, left, STAMP_NEVER))) {
+            for (uint32_t found = event->tag & left; found; found &= found - 1) {
+                uint64_t *due = &inbox->part_dues[__builtin_ctz(found)];
+                *due = stamp_min(*due, event->stamp);
+            }
+            left &= ~event->tag;
+        }
+    }
+}
+
+static uint64_t first_change(const struct inbox *inbox, unsigned actor, uint32_t parts,
                             uint64_t from, uint64_t to)
 {
     const struct queue *queue = &inbox->queues[BUS_CONTROL][actor];
@@ -237,7 +266,7 @@ uint64_t inbox_first_match(const struct inbox *inbox, uint32_t actors,
         memories |= 1u << (filter->lines[i] >> BUS_OFFSET_BITS);
     for (; actors; actors &= actors - 1) {
         unsigned actor = (unsigned)__builtin_ctz(actors);
-        to = inbox_first_change(inbox, actor, filter->parts, from, to);
+        to = first_change(inbox, actor, filter->parts, from, to);
         for (uint32_t left = memories; left; left &= left - 1)
             to = first_store(inbox, actor, (unsigned)__builtin_ctz(left), filter, from, to);
     }

@@ -24,6 +24,11 @@ struct inbox {
     struct queue queues[BUS_CHANNELS][BUS_MAX_ACTORS];
     struct inbox_peer peers[BUS_MAX_ACTORS];
 
+    /* For the parts in `known_parts`: no other actor's control event that has yet to be taken
+     * changes the part before this stamp. */
+    uint32_t known_parts;
+    uint64_t part_dues[BUS_PARTS];
+
     /* News, which stands until inbox_clear_news(). */
     uint64_t fresh[BUS_CHANNELS][BUS_MAX_ACTORS]; /* the place of a queue's first new item */
     struct queue retracted[BUS_CHANNELS];
@@ -51,9 +56,18 @@ void inbox_clear_news(struct inbox *inbox);
 /* The least of the other actors' clocks. */
 uint64_t inbox_horizon(const struct inbox *inbox, const struct bus *bus);
 
-/* The stamp of this actor's first event in [from, to) that changes one of `parts`; or `to`. */
-uint64_t inbox_first_change(const struct inbox *inbox, unsigned actor, uint32_t parts,
-                            uint64_t from, uint64_t to);
+void inbox_find_dues(struct inbox *inbox, uint32_t parts);
+
+/* No other actor's control event that has yet to be taken changes one of `parts` before this. */
+static inline uint64_t inbox_parts_due(struct inbox *inbox, uint32_t parts)
+{
+    if (parts & ~inbox->known_parts)
+        inbox_find_dues(inbox, parts & ~inbox->known_parts);
+    uint64_t due = STAMP_NEVER;
+    for (; parts; parts &= parts - 1)
+        due = stamp_min(due, inbox->part_dues[__builtin_ctz(parts)]);
+    return due;
+}
 
 /* Whether a store to this memory changes what the filter names. */
 bool inbox_store_matches(const struct bus_filter *filter, unsigned memory,

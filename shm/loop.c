@@ -77,12 +77,7 @@ uint64_t actor_next_change(struct actor *actor, uint32_t parts, uint64_t limit)
     uint64_t end = bus_stamp(limit, 0);
     if (actor->in_lockstep)
         end = lockstep_horizon(actor, end);
-    for (unsigned from = 0; from < actor->inbox.actor_count; from++) {
-        uint64_t due = queue_due(&actor->inbox.queues[BUS_CONTROL][from]);
-        if (due < end)
-            end = inbox_first_change(&actor->inbox, from, parts, due, end);
-    }
-    return stamp_time(end);
+    return stamp_time(stamp_min(end, inbox_parts_due(&actor->inbox, parts)));
 }
 
 void actor_depend(struct actor *actor, uint64_t time, uint32_t parts)

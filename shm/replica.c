@@ -29,7 +29,8 @@ static void apply(struct actor *actor, unsigned channel, const struct bus_event 
         return;
     }
     uint32_t parts = parts_mark_events(actor->part_writes, events, count);
-    if (actor->in_lockstep && stamp_actor(events->stamp) != actor->bus.self) {
+    if (stamp_actor(events->stamp) != actor->bus.self) {
+        actor->inbox.known_parts &= ~parts;
         actor->lockstep.uncommitted_parts |= parts;
         actor->lockstep.uncommitted_to = events[count - 1].stamp;
     }
@@ -51,11 +52,13 @@ void replica_catch_up(struct actor *actor, unsigned channel, uint64_t limit)
         count = queues_take_events(actor_own_queue(actor, channel), 1, limit, &events);
         if (count)
             apply(actor, channel, events, count);
-        return;
+    } else {
+        while ((count = take(actor, channel, limit, &events)))
+            apply(actor, channel, events, count);
+        actor->due[channel] = channel_due(actor, channel);
     }
-    while ((count = take(actor, channel, limit, &events)))
-        apply(actor, channel, events, count);
-    actor->due[channel] = channel_due(actor, channel);
+    if (channel == BUS_CONTROL && queue_due(actor_own_queue(actor, channel)) == STAMP_NEVER)
+        actor->unapplied_parts = 0;
 }
 
 /* The daemon may be storing to the memory while it is copied, so the copy is a mixture of moments.

@@ -14,6 +14,14 @@ static inline bool replica_is_behind(struct actor *actor, unsigned channel, uint
 /* Applies the channel's events before `limit`. */
 void replica_catch_up(struct actor *actor, unsigned channel, uint64_t limit);
 
+/* Events are cheaper to apply in bulk, so a read leaves them unless one changes what it reads. */
+static inline void replica_catch_up_parts(struct actor *actor, uint64_t stamp, uint32_t parts)
+{
+    if (parts == BUS_EVERY_PART || parts & actor->unapplied_parts ||
+        (actor->due[BUS_CONTROL] < stamp && inbox_parts_due(&actor->inbox, parts) < stamp))
+        replica_catch_up(actor, BUS_CONTROL, stamp + 1);
+}
+
 /* Call after events have arrived, or cursors have moved. */
 void replica_update_due(struct actor *actor);
 

@@ -210,7 +210,7 @@ uint64_t adapter_loop_steady_until(struct adapter *adapter, uint64_t time, uint3
                                    uint64_t limit)
 {
     if (adapter->control_read_at != TIME_NEVER) {
-        actor_read_parts(&adapter->actor, time, 0);
+        actor_catch_up(&adapter->actor, time, adapter->actor.loop.filter.parts);
         limit = time_min(limit, mars_vdp_frame_control_until(&adapter->state->shared.mars.vdp,
                                                              adapter->control_read_at,
                                                              adapter->control_bits));

@@ -365,7 +365,7 @@ static uint64_t loop_steady_until(void *context, uint64_t limit)
     const struct sh2_side *side = &board->state->side;
     record_hits(board);
     /* A write from before the loop began may still await its sample, which no skip may pass. */
-    actor_read_parts(&board->adapter.actor, now(board), 0);
+    actor_catch_up(&board->adapter.actor, now(board), side->inputs);
     return adapter_loop_steady_until(&board->adapter, now(board), side->inputs,
                                      time_min(limit, side->sample_at));
 }

@@ -18,6 +18,7 @@ void contention_next_stretch(struct sh2_board *board)
     bool is_slave = adapter->cpu == CPU_SSH2;
     uint64_t length = frame_start_time(1, adapter->segment->pal) / STRETCHES;
 
+    actor_catch_up(&adapter->actor, chip->now, BUS_EVERY_PART);
     if (side->stretch_end) {
         uint64_t busy = time_min(chip->bus_cycles - side->stretch_bus_cycles, length);
         uint8_t load = (uint8_t)((busy * FULL_LOAD_CYCLES + length / 2) / length);

@@ -3,6 +3,8 @@
 #include "cosim/sh2_proc/boot.h"
 #include "cosim/sh2_proc/faults.h"
 
+enum { IRQ_PARTS = MARS_PART_H_TIMER | MARS_PART_MODE | MARS_PART_PWM_TIMER };
+
 static uint32_t request_fifo_words(struct sh2_board *board)
 {
     const struct mars_fifo *fifo = &board->state->adapter.shared.mars.fifo;
@@ -56,6 +58,10 @@ void inputs_sample(struct sh2_board *board)
     enum cpu cpu = board->adapter.cpu;
     uint32_t before = side->inputs;
 
+    /* A sample may come to depend on parts that the last did not. */
+    actor_catch_up(&board->adapter.actor, board->state->chip.now,
+                   side->phase != SH2_RUNNING ? BUS_EVERY_PART : before | IRQ_PARTS | mars_part_cmd(cpu) |
+                   (sh2_dma_wanted(board->cpu, 0) ? MARS_PART_FIFO : 0));
     side->sampled_stamp = actor_stamp(&board->adapter.actor, board->state->chip.now);
     side->sample_at = TIME_NEVER;
     side->inputs = MARS_PART_RESET | mars_part_serial(cpu);

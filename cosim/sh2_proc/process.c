@@ -19,7 +19,7 @@ static void attend(struct sh2_board *board)
     struct sh2_state *chip = &board->state->chip;
     struct sh2_side *side = &board->state->side;
     adapter_begin_frame(&board->adapter, chip->now, chip->pc, chip->r[SH2_SP]);
-    actor_read_parts(&board->adapter.actor, chip->now, 0);
+    actor_catch_up(&board->adapter.actor, chip->now, side->inputs);
     if (chip->now >= side->stretch_end)
         contention_next_stretch(board);
     /* Each may call for the other. */
