@@ -62,7 +62,7 @@ static void receive(struct actor *actor)
     actor->committed = committed;
     bool halts = committed >= actor->stop;
     if (halts && !actor->is_halted) {
-        replica_catch_up(actor, BUS_CONTROL, actor->stop);
+        replica_catch_up_control(actor, actor->stop);
         actor->is_halted = true;
     }
     replica_tidy(actor, ahead_forget(actor, actor->is_halted));

@@ -43,27 +43,35 @@ static inline void actor_post(struct actor *actor, unsigned channel, uint64_t ti
     *event = (struct bus_event){stamp, tag, value};
     if (channel == BUS_CONTROL)
         actor->unapplied_parts |= tag;
+    else if (actor->images[channel - BUS_MEMORY].active)
+        image_mark_store(&actor->images[channel - BUS_MEMORY], event);
 }
+
+/* Whether a read of these parts would make no call. */
+static inline bool actor_has_parts(struct actor *actor, uint64_t time, uint32_t parts)
+{
+    return !actor->in_lockstep && parts != BUS_EVERY_PART &&
+           replica_has_parts(actor, actor_stamp(actor, time), parts);
+}
+
+/* `awaited` are those whose changes, in lockstep, must be in the history. */
+void actor_fetch_parts(struct actor *actor, uint64_t stamp, uint32_t parts, uint32_t awaited);
 
 /* Brings these parts of the model's copy of the shared state up to date, but not as a read. With
  * BUS_EVERY_PART, it also applies the events that name no part. */
 static inline void actor_catch_up(struct actor *actor, uint64_t time, uint32_t parts)
 {
-    uint64_t stamp = actor_stamp(actor, time);
-    if (actor->in_lockstep)
-        lockstep_read_parts(actor, stamp, 0);
-    else
-        replica_catch_up_parts(actor, stamp, parts);
+    if (!actor_has_parts(actor, time, parts))
+        actor_fetch_parts(actor, actor_stamp(actor, time), parts, 0);
 }
 
 /* Call before reading these parts. */
-static inline void actor_read_parts(struct actor *actor, uint64_t time, uint32_t parts)
+static inline __attribute__((always_inline)) void actor_read_parts(struct actor *actor,
+                                                                   uint64_t time, uint32_t parts)
 {
     uint64_t stamp = actor_stamp(actor, time);
-    if (actor->in_lockstep)
-        lockstep_read_parts(actor, stamp, parts);
-    else
-        replica_catch_up_parts(actor, stamp, parts);
+    if (!actor_has_parts(actor, time, parts))
+        actor_fetch_parts(actor, stamp, parts, parts);
     parts_mark(actor->part_reads, parts, stamp);
     actor->ahead.read_parts |= parts;
     actor->loop.filter.parts |= parts;
@@ -97,28 +105,30 @@ static inline void actor_lock(struct actor *actor, uint64_t time)
 
 void actor_loop_add_line(struct actor *actor, unsigned memory, uint32_t offset);
 
+/* Whether a read of this line would make no call. */
+static inline bool actor_has_line(const struct actor *actor, unsigned memory, uint32_t offset)
+{
+    const struct image *image = &actor->images[memory];
+    return image_line(image, offset)->stored < image->applied_to && !actor->loop.steady_until;
+}
+
+void actor_fetch_line(struct actor *actor, uint64_t stamp, unsigned memory, uint32_t offset);
+
 /* Returns the place of `bytes` bytes, all in one line, as they are at this time. */
 static inline const uint8_t *actor_read_memory(struct actor *actor, uint64_t time, unsigned memory,
                                                uint32_t offset, uint32_t bytes)
 {
     uint64_t stamp = actor_stamp(actor, time);
     struct image *image = &actor->images[memory];
-    if (actor->in_lockstep)
-        lockstep_read_memory(actor, stamp, memory);
-    if (!image->active)
-        replica_activate(actor, memory);
-    if (replica_is_behind(actor, BUS_MEMORY + memory, stamp))
-        replica_catch_up(actor, BUS_MEMORY + memory, stamp + 1);
-    image->read_at = stamp;
-    image_mark(image->reads, offset, image_lanes(bytes), stamp, actor->committed);
-    actor->ahead.read_hot |= image->hot[offset / BUS_LINE_BYTES];
-    if (actor->loop.steady_until)
-        actor_loop_add_line(actor, memory, offset);
+    if (!actor_has_line(actor, memory, offset))
+        actor_fetch_line(actor, stamp, memory, offset);
+    image_mark_read(image, offset, bytes, stamp, actor->committed);
     return image->bytes + offset;
 }
 
-/* The time of another's first event that has yet to be applied and changes these parts, or may; `limit`
- * if that is earlier. For a model that depends on them all the time, as on an interrupt line. */
+/* The time of another's first event that has yet to be applied and changes these parts, or may;
+ * `limit` if that is earlier. For a model that depends on them all the time, as on an interrupt
+ * line. */
 uint64_t actor_next_change(struct actor *actor, uint32_t parts, uint64_t limit);
 
 /* Such a model has depended on these parts up to this time. */
@@ -126,6 +136,12 @@ void actor_depend(struct actor *actor, uint64_t time, uint32_t parts);
 
 /* Starts a record of what the model reads. */
 void actor_loop_begin(struct actor *actor, uint64_t time);
+
+/* Ends it, so that reads cost less. */
+static inline void actor_loop_end(struct actor *actor)
+{
+    actor->loop.steady_until = 0;
+}
 
 /* A value just read changes by itself at this time. */
 static inline void actor_loop_limit(struct actor *actor, uint64_t time)

@@ -103,7 +103,7 @@ struct actor {
     struct queue *own_queues[BUS_CHANNELS];
     uint64_t committed;
     uint32_t unapplied_parts; /* at least those that its own unapplied events change */
-    bool in_lockstep; /* or free: in both, a read may wait and nothing is rerun */
+    bool in_lockstep;         /* or free: in both, a read may wait and nothing is rerun */
     bool is_free;
     struct actor_loop loop;
     /* The last stamp at which each part was read, and changed. */

@@ -101,8 +101,9 @@ static void take_items(struct inbox *inbox, unsigned actor, unsigned channel,
     log_read(reader, items, bytes);
     *fresh = stamp_min(*fresh, queue_place(queue, items));
     if (channel == BUS_CONTROL && inbox->self < BUS_MAX_ACTORS)
-        note_news(inbox, actor, parts_mark_events(
-            inbox->peers[actor].changes, (const void *)items, bytes / sizeof(struct bus_event)));
+        note_news(inbox, actor,
+                  parts_mark_events(inbox->peers[actor].changes, (const void *)items,
+                                    bytes / sizeof(struct bus_event)));
 }
 
 /* With `stale_only`, stops at the first record that it would have to copy. */
@@ -235,7 +236,7 @@ void inbox_find_dues(struct inbox *inbox, uint32_t parts)
 }
 
 static uint64_t first_change(const struct inbox *inbox, unsigned actor, uint32_t parts,
-                            uint64_t from, uint64_t to)
+                             uint64_t from, uint64_t to)
 {
     const struct queue *queue = &inbox->queues[BUS_CONTROL][actor];
     if (actor != inbox->self)

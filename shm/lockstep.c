@@ -95,7 +95,7 @@ void lockstep_read_parts(struct actor *actor, uint64_t stamp, uint32_t parts)
     else
         free_read(actor, stamp, parts ? FREE_PLAIN_READ : FREE_NO_READ);
     if (replica_is_behind(actor, BUS_CONTROL, stamp))
-        replica_catch_up(actor, BUS_CONTROL, stamp + 1);
+        replica_catch_up_control(actor, stamp + 1);
     if (!(parts & lockstep->uncommitted_parts))
         return;
     publish(actor, stamp, 0, NULL);

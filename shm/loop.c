@@ -34,10 +34,8 @@ static void touch_filter(struct actor *actor, const struct bus_filter *filter, u
         struct image *image = &actor->images[memory];
         if (!image->active)
             replica_activate(actor, memory);
-        image->read_at = stamp_max(image->read_at, stamp);
-        image_mark(image->reads, line * BUS_LINE_BYTES, image_lanes(BUS_LINE_BYTES), stamp,
-                   actor->committed);
-        actor->ahead.read_hot |= image->hot[line];
+        image_mark_read(image, line * BUS_LINE_BYTES, BUS_LINE_BYTES, stamp, actor->committed);
+        actor->ahead.read_hot |= image->lines[line].stored >= IMAGE_HOT;
     }
 }
 

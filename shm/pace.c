@@ -2,15 +2,15 @@
  *
  * State that has caused a rerun is "hot". What the actor does after reading something hot is at
  * risk until the others have passed that read. When the work at risk, not counting parked time,
- * outgrows one slice, it waits for them. */
+ * outgrows half its calm, it waits for them. */
 #include "shm/pace.h"
 
 enum {
-    SHORTEST_SLICE = 1024,
+    SHORTEST_SLICE = 2048,
     LONGEST_SLICE = 32768,
     LEAST_LEAD = 8192,
-    SLICES_IN_CALM = 2,
-    SKIP_OVER_CALM = 8,
+    LEAST_RISK = 1024,
+    SLICES_IN_CALM = 8,
     HOT_WINDOWS = 16,
 };
 
@@ -35,6 +35,16 @@ static bool awaits_echo(struct actor *actor)
     return false;
 }
 
+/* Where the daemon will commit to, once it gets a core. */
+static uint64_t checked_by_all(const struct actor *actor)
+{
+    uint64_t checked = actor->status.checked;
+    for (unsigned from = 0; from < actor->inbox.actor_count; from++)
+        if (from != actor->bus.self)
+            checked = stamp_min(checked, actor->inbox.peers[from].status.checked);
+    return stamp_max(checked, actor->committed);
+}
+
 bool pace_should_wait(struct actor *actor)
 {
     struct actor_ahead *ahead = &actor->ahead;
@@ -42,14 +52,14 @@ bool pace_should_wait(struct actor *actor)
      * would start a chase of retractions. */
     if (awaits_echo(actor))
         return true;
-    /* Soon after a rerun the others' clocks are as doubtful as its own, and only committed time is
+    /* Soon after a rerun the others' clocks are as doubtful as its own, and only checked time is
      * a guide. */
     if (actor->status.clock >
-        actor->committed + bus_stamp(scaled(actor, LEAST_LEAD) + calm(actor) * 3 / 4, 0))
+        checked_by_all(actor) + bus_stamp(scaled(actor, LEAST_LEAD) + calm(actor) * 3 / 4, 0))
         return true;
     if (inbox_horizon(&actor->inbox, &actor->bus) >= ahead->risky_to)
         ahead->work_at_risk = 0;
-    return ahead->work_at_risk >= pace_slice(actor);
+    return ahead->work_at_risk >= scaled(actor, LEAST_RISK) + calm(actor) / 2;
 }
 
 uint64_t pace_slice(const struct actor *actor)
@@ -60,7 +70,7 @@ uint64_t pace_slice(const struct actor *actor)
 
 uint64_t pace_skip(const struct actor *actor)
 {
-    return SKIP_OVER_CALM * (scaled(actor, SHORTEST_SLICE) + calm(actor));
+    return scaled(actor, LEAST_LEAD) + calm(actor);
 }
 
 void pace_note_slice(struct actor *actor, uint64_t length, uint64_t parked)
@@ -81,7 +91,8 @@ void pace_note_rerun(struct actor *actor, unsigned channel, const struct bus_eve
     struct actor_ahead *ahead = &actor->ahead;
     ahead->risky_to = ahead->work_at_risk = 0;
     if (channel != BUS_CONTROL) {
-        actor->images[channel - BUS_MEMORY].hot[bus_store_offset(cause) / BUS_LINE_BYTES] = true;
+        image_line(&actor->images[channel - BUS_MEMORY], bus_store_offset(cause))->stored |=
+            IMAGE_HOT;
         return;
     }
     ahead->hot_parts |= cause->tag;

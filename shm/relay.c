@@ -69,9 +69,7 @@ uint64_t relay_follow(struct actor *actor, uint32_t tag, uint32_t value)
             model->apply(model->context, events, head.value, parts_of(events, head.value));
             has_changed = true;
         } else if (actor->images[head.tag - BUS_MEMORY].active) {
-            struct image *image = &actor->images[head.tag - BUS_MEMORY];
-            image_apply(image, events, head.value, 0, false);
-            image_forget(image, image_moment(image));
+            stores_apply(actor->images[head.tag - BUS_MEMORY].bytes, NULL, events, head.value);
         }
     }
     if (has_changed)

@@ -16,18 +16,14 @@ void replica_update_due(struct actor *actor)
 {
     for (unsigned channel = 0; channel < BUS_EVENT_CHANNELS; channel++)
         actor->due[channel] = channel_due(actor, channel);
+    for (unsigned memory = 0; memory < BUS_MEMORIES; memory++) {
+        struct image *image = &actor->images[memory];
+        image->applied_to = stamp_min(image->applied_to, actor->due[BUS_MEMORY + memory]);
+    }
 }
 
-static void apply(struct actor *actor, unsigned channel, const struct bus_event *events,
-                  size_t count)
+static void apply_control(struct actor *actor, const struct bus_event *events, size_t count)
 {
-    if (channel != BUS_CONTROL) {
-        uint32_t others = actor->bus.segment->plan.memory_users[channel - BUS_MEMORY] &
-                          ~(1u << actor->bus.self | 1u << stamp_actor(events->stamp));
-        image_apply(&actor->images[channel - BUS_MEMORY], events, count, actor->committed,
-                    others != 0);
-        return;
-    }
     uint32_t parts = parts_mark_events(actor->part_writes, events, count);
     if (stamp_actor(events->stamp) != actor->bus.self) {
         actor->inbox.known_parts &= ~parts;
@@ -37,28 +33,36 @@ static void apply(struct actor *actor, unsigned channel, const struct bus_event 
     actor->model.apply(actor->model.context, events, count, parts);
 }
 
-static size_t take(struct actor *actor, unsigned channel, uint64_t limit,
-                   const struct bus_event **events)
+void replica_catch_up_control(struct actor *actor, uint64_t limit)
 {
-    return queues_take_events(actor->inbox.queues[channel], actor->inbox.actor_count, limit,
-                              events);
-}
-
-void replica_catch_up(struct actor *actor, unsigned channel, uint64_t limit)
-{
+    struct queue *own = actor_own_queue(actor, BUS_CONTROL);
     const struct bus_event *events;
     size_t count;
-    if (actor->due[channel] >= limit) {
-        count = queues_take_events(actor_own_queue(actor, channel), 1, limit, &events);
-        if (count)
-            apply(actor, channel, events, count);
-    } else {
-        while ((count = take(actor, channel, limit, &events)))
-            apply(actor, channel, events, count);
-        actor->due[channel] = channel_due(actor, channel);
+    if (actor->due[BUS_CONTROL] < limit) {
+        while ((count = queues_take_events(actor->inbox.queues[BUS_CONTROL],
+                                           actor->inbox.actor_count, limit, &events)))
+            apply_control(actor, events, count);
+        actor->due[BUS_CONTROL] = channel_due(actor, BUS_CONTROL);
+    } else if ((count = queues_take_events(own, 1, limit, &events))) {
+        apply_control(actor, events, count);
     }
-    if (channel == BUS_CONTROL && queue_due(actor_own_queue(actor, channel)) == STAMP_NEVER)
+    if (own->cursor == own->next)
         actor->unapplied_parts = 0;
+}
+
+void replica_catch_up_memory(struct actor *actor, unsigned memory, uint64_t limit)
+{
+    struct image *image = &actor->images[memory];
+    unsigned channel = BUS_MEMORY + memory;
+    if (replica_is_behind(actor, channel, limit)) {
+        stores_apply_queues(image->bytes, actor->in_lockstep ? NULL : &image->undo,
+                            actor->inbox.queues[channel], actor->inbox.actor_count, limit);
+        actor->due[channel] = channel_due(actor, channel);
+        image->applied_at = stamp_max(image->applied_at, limit);
+    }
+    /* The actor may yet store at the stamp of a read. */
+    if (!actor->in_lockstep && limit)
+        image->applied_to = stamp_max(image->applied_to, limit - 1);
 }
 
 /* The daemon may be storing to the memory while it is copied, so the copy is a mixture of moments.
@@ -75,6 +79,7 @@ void replica_activate(struct actor *actor, unsigned memory)
     for (unsigned from = 0; from < actor->inbox.actor_count; from++) {
         struct queue *queue = &actor->inbox.queues[BUS_MEMORY + memory][from];
         queue->cursor = queue_find(queue, actor->inbox.stale_before);
+        image_mark_stores(image, (const void *)queue->cursor, (const void *)queue->next);
     }
     for (size_t i = 0; i < actor->ahead.count; i++) {
         struct checkpoint *checkpoint = &actor->ahead.checkpoints[i];
@@ -91,6 +96,7 @@ void replica_deactivate(struct actor *actor, unsigned memory)
 {
     unsigned channel = BUS_MEMORY + memory;
     actor->images[memory].active = false;
+    actor->images[memory].applied_to = 0;
     /* Lockstep looks at every store, for the parked actors that it may wake. */
     if (!actor->in_lockstep && !(actor->model.previewed >> channel & 1))
         actor->inbox.lazy |= 1u << channel;
@@ -103,6 +109,8 @@ static void tidy_image(struct actor *actor, unsigned memory, const struct checkp
     uint64_t idle = bus_stamp(IDLE_WINDOWS * actor->bus.segment->plan.window, 0);
     if (image->active && image->read_at + idle < floor)
         replica_deactivate(actor, memory);
+    if (image->active && !actor->in_lockstep)
+        replica_catch_up_memory(actor, memory, floor);
     image_forget(image, oldest ? oldest->image_moments[memory] : image_moment(image));
 }
 
@@ -131,7 +139,7 @@ void replica_tidy(struct actor *actor, const struct checkpoint *oldest)
         tidy_image(actor, memory, oldest, floor);
     inbox_pass_over(&actor->inbox, &actor->bus, floor);
     /* A model that never reads a register must not make the queues grow. */
-    replica_catch_up(actor, BUS_CONTROL, floor);
+    replica_catch_up_control(actor, floor);
     for (unsigned channel = 0; channel < BUS_EVENT_CHANNELS; channel++)
         for (unsigned from = 0; from < actor->inbox.actor_count; from++)
             tidy_queue(actor, channel, from, oldest, floor);

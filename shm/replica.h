@@ -11,15 +11,18 @@ static inline bool replica_is_behind(struct actor *actor, unsigned channel, uint
     return own->cursor < own->next || actor->due[channel] < stamp;
 }
 
-/* Applies the channel's events before `limit`. */
-void replica_catch_up(struct actor *actor, unsigned channel, uint64_t limit);
+/* These apply a channel's events before `limit`. */
+void replica_catch_up_control(struct actor *actor, uint64_t limit);
+void replica_catch_up_memory(struct actor *actor, unsigned memory, uint64_t limit);
 
-/* Events are cheaper to apply in bulk, so a read leaves them unless one changes what it reads. */
-static inline void replica_catch_up_parts(struct actor *actor, uint64_t stamp, uint32_t parts)
+/* Whether a read of these parts is known to need no event that has yet to be applied. Events are
+ * cheaper to apply in bulk, so they wait until one is needed. */
+static inline bool replica_has_parts(struct actor *actor, uint64_t stamp, uint32_t parts)
 {
-    if (parts == BUS_EVERY_PART || parts & actor->unapplied_parts ||
-        (actor->due[BUS_CONTROL] < stamp && inbox_parts_due(&actor->inbox, parts) < stamp))
-        replica_catch_up(actor, BUS_CONTROL, stamp + 1);
+    struct inbox *inbox = &actor->inbox;
+    return !(parts & actor->unapplied_parts) &&
+           (actor->due[BUS_CONTROL] > stamp ||
+            (!(parts & ~inbox->known_parts) && inbox_parts_due(inbox, parts) > stamp));
 }
 
 /* Call after events have arrived, or cursors have moved. */

@@ -31,7 +31,7 @@ static void test_reads(struct actor *actor, struct verdict *verdict, unsigned ch
     const struct bus_event *read =
         channel == BUS_CONTROL
             ? first_marked_part(actor->part_reads, events, end)
-            : image_first_marked(actor->images[channel - BUS_MEMORY].reads, events, end);
+            : image_first_read(&actor->images[channel - BUS_MEMORY], events, end);
     if (read && read->stamp < verdict->rerun_from) {
         verdict->rerun_from = read->stamp;
         verdict->cause = *read;
@@ -39,32 +39,53 @@ static void test_reads(struct actor *actor, struct verdict *verdict, unsigned ch
     }
 }
 
+static void refold_from(struct verdict *verdict, unsigned channel, uint64_t stamp)
+{
+    verdict->refold_from[channel] = stamp_min(verdict->refold_from[channel], stamp);
+}
+
+static void test_fresh_stores(struct actor *actor, struct verdict *verdict, unsigned channel,
+                              const struct queue *queue, const struct bus_event *events)
+{
+    struct image *image = &actor->images[channel - BUS_MEMORY];
+    if (!image->active)
+        return;
+    uint64_t overtaken = image_mark_stores(image, events, (const void *)queue->next);
+    if (overtaken < image->applied_at)
+        refold_from(verdict, channel, overtaken);
+    uint64_t limit = stamp_min(verdict->rerun_from, image->read_at);
+    if (events->stamp < limit)
+        test_reads(actor, verdict, channel, events, (const void *)queue_find(queue, limit));
+}
+
+static void test_fresh_control(struct actor *actor, struct verdict *verdict,
+                               const struct queue *queue, const struct bus_event *events)
+{
+    uint32_t parts = actor->inbox.peers[stamp_actor(events->stamp)].new_parts;
+    if (events->stamp >= verdict->rerun_from ||
+        (!parts_marked_since(actor->part_reads, parts, events->stamp) &&
+         !parts_marked_since(actor->part_writes, parts, events->stamp)))
+        return;
+    const struct bus_event *end = (const struct bus_event *)queue_find(queue, verdict->rerun_from);
+    test_reads(actor, verdict, BUS_CONTROL, events, end);
+    const struct bus_event *written = first_marked_part(actor->part_writes, events, end);
+    if (written)
+        refold_from(verdict, BUS_CONTROL, written->stamp);
+}
+
 static void test_fresh(struct actor *actor, struct verdict *verdict, unsigned channel,
                        const struct queue *queue, const struct bus_event *events)
 {
-    const struct image *image =
-        channel == BUS_CONTROL ? NULL : &actor->images[channel - BUS_MEMORY];
     if (actor->model.previewed >> channel & 1) {
         size_t count = (size_t)((const struct bus_event *)queue->next - events);
         verdict->rerun_from =
             stamp_min(verdict->rerun_from,
                       actor->model.preview(actor->model.context, channel, events, count));
     }
-    if (image && !image->active)
-        return;
-    uint32_t parts = actor->inbox.peers[stamp_actor(events->stamp)].new_parts;
-    if (!image && !parts_marked_since(actor->part_reads, parts, events->stamp) &&
-        !parts_marked_since(actor->part_writes, parts, events->stamp))
-        return;
-    uint64_t limit = stamp_min(verdict->rerun_from, image ? image->read_at : STAMP_NEVER);
-    if (events->stamp >= limit)
-        return;
-    const struct bus_event *end = (const struct bus_event *)queue_find(queue, limit);
-    test_reads(actor, verdict, channel, events, end);
-    const struct bus_event *written = image ? image_first_marked(image->stores, events, end)
-                                            : first_marked_part(actor->part_writes, events, end);
-    if (written)
-        verdict->refold_from[channel] = stamp_min(verdict->refold_from[channel], written->stamp);
+    if (channel == BUS_CONTROL)
+        test_fresh_control(actor, verdict, queue, events);
+    else
+        test_fresh_stores(actor, verdict, channel, queue, events);
 }
 
 /* All are tested: one that is ahead of the cursor may have been read before a refold. */

@@ -2,30 +2,34 @@
 #ifndef COSIM_BASE_BYTES_H
 #define COSIM_BASE_BYTES_H
 
+#include <endian.h>
 #include <stdint.h>
+#include <string.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 static inline uint16_t load16(const uint8_t *p)
 {
-    return (uint16_t)(p[0] << 8 | p[1]);
+    uint16_t value;
+    memcpy(&value, p, sizeof value);
+    return be16toh(value);
 }
 
 static inline uint32_t load32(const uint8_t *p)
 {
-    return (uint32_t)p[0] << 24 | (uint32_t)p[1] << 16 | (uint32_t)p[2] << 8 | p[3];
+    uint32_t value;
+    memcpy(&value, p, sizeof value);
+    return be32toh(value);
 }
 
 static inline void store16(uint8_t *p, uint16_t value)
 {
-    p[0] = (uint8_t)(value >> 8);
-    p[1] = (uint8_t)value;
+    memcpy(p, &(uint16_t){htobe16(value)}, sizeof value);
 }
 
 static inline void store32(uint8_t *p, uint32_t value)
 {
-    store16(p, (uint16_t)(value >> 16));
-    store16(p + 2, (uint16_t)value);
+    memcpy(p, &(uint32_t){htobe32(value)}, sizeof value);
 }
 
 /* `size` is 1, 2 or 4, here and below. */

@@ -1,6 +1,7 @@
 #include "cosim/busd/daemon.h"
 
 #include "shm/log.h"
+#include "shm/stores.h"
 #include "shm/wait.h"
 
 void daemon_init(struct daemon *daemon, const struct bus *bus)
@@ -40,9 +41,7 @@ void daemon_take(struct daemon *daemon, unsigned channel, const struct bus_event
                  size_t count)
 {
     if (channel != BUS_CONTROL) {
-        uint8_t *memory = bus_memory(&daemon->bus, channel - BUS_MEMORY);
-        for (size_t i = 0; i < count; i++)
-            bus_store_apply(memory, &events[i]);
+        stores_apply(bus_memory(&daemon->bus, channel - BUS_MEMORY), NULL, events, count);
         return;
     }
     daemon->history_events += count;
@@ -56,6 +55,9 @@ static void commit_channel(struct daemon *daemon, unsigned channel, uint64_t sta
 {
     struct queue *queues = daemon->inbox.queues[channel];
     const struct bus_event *events;
+    if (channel != BUS_CONTROL)
+        stores_apply_queues(bus_memory(&daemon->bus, channel - BUS_MEMORY), NULL, queues,
+                            daemon->inbox.actor_count, stamp);
     for (size_t count;
          (count = queues_take_events(queues, daemon->inbox.actor_count, stamp, &events));)
         daemon_take(daemon, channel, events, count);

@@ -2,6 +2,7 @@
 #ifndef COSIM_SH2_CACHE_H
 #define COSIM_SH2_CACHE_H
 
+#include "cosim/base/console.h"
 #include "cosim/sh2/state.h"
 
 /* Bits 31-29 of an address (8.3). */
@@ -78,20 +79,21 @@ static inline bool sh2_is_ram(const struct sh2_state *state, uint32_t address)
 /* The slot that holds the line of `address`, or NO_SLOT. */
 int sh2_cache_find(const struct sh2_cache *cache, uint32_t address);
 
-static inline unsigned sh2_older_slot(const struct sh2_cache *cache, unsigned low, unsigned high)
+/* Of a set's ways, the oldest has the least. Its low bits count the way down from the last. */
+static inline uint64_t sh2_way_rank(const uint64_t *used, unsigned way)
 {
-    return low + (high - low) * (cache->used[high] <= cache->used[low]);
+    return used[way * SH2_CACHE_SETS] * SH2_CACHE_WAYS + (SH2_CACHE_WAYS - 1 - way);
 }
 
 /* The slot that a miss at `address` fills. */
 static inline unsigned sh2_cache_victim(const struct sh2_state *state, uint32_t address)
 {
-    const struct sh2_cache *cache = &state->cache;
     unsigned set = sh2_set_of(address);
-    unsigned upper = sh2_older_slot(cache, set + 2 * SH2_CACHE_SETS, set + 3 * SH2_CACHE_SETS);
-    if (state->units.ccr & CCR_TW)
-        return upper;
-    return sh2_older_slot(cache, sh2_older_slot(cache, set, set + SH2_CACHE_SETS), upper);
+    const uint64_t *used = &state->cache.used[set];
+    uint64_t least = time_min(sh2_way_rank(used, 2), sh2_way_rank(used, 3));
+    if (!(state->units.ccr & CCR_TW))
+        least = time_min(least, time_min(sh2_way_rank(used, 0), sh2_way_rank(used, 1)));
+    return set + ~least % SH2_CACHE_WAYS * SH2_CACHE_SETS;
 }
 
 /* The six LRU bits of a set (table 8.3). */

@@ -79,7 +79,8 @@ SH2_INLINE uint32_t sh2_read_miss(struct sh2 *cpu, enum trace_kind kind, uint32_
     sh2_release_code(cpu, slot);
     uint32_t cycles =
         cpu->bus.read_line(cpu->bus.context, line, &cache->data[slot * SH2_LINE_BYTES]);
-    cache->tags[slot] = line | (sh2_is_watched(cpu, line) ? TAG_SLOW : 0);
+    cache->tags[slot] =
+        line | (cpu->trace && cpu->bus.filled(cpu->bus.context, line) ? TAG_SLOW : 0);
     cpu->directory[sh2_line_number(address)] = slot;
     uint32_t value = load_sized(&cache->data[sh2_data_offset(slot, address)], size);
     sh2_trace(cpu, TRACE_FILL, line, slot / SH2_CACHE_SETS, SH2_LINE_BYTES, 0);

@@ -83,19 +83,22 @@ void sh2_loop_begin(struct sh2 *cpu, uint32_t branch)
     cpu->bus.gate.begin(cpu->bus.gate.context);
 }
 
-static void give_up(struct loop_watch *watch, unsigned poll_backoff)
+static void give_up(struct sh2 *cpu, unsigned poll_backoff)
 {
+    struct loop_watch *watch = &cpu->loops;
     unsigned index = loop_index(watch->first_branch);
     unsigned backoff = watch->paid ? 0 : watch->backoff[index] * 2 + 1;
     watch->backoff[index] = time_min(backoff, watch->polled ? poll_backoff : MOST_BACKOFF);
     watch->patience[index] = watch->backoff[index];
     watch->count = 0;
+    if (cpu->bus.end_loop)
+        cpu->bus.end_loop(cpu->bus.context);
 }
 
 void sh2_forget_loop(struct sh2 *cpu)
 {
     if (cpu->loops.count)
-        give_up(&cpu->loops, ENDED_POLL_BACKOFF);
+        give_up(cpu, ENDED_POLL_BACKOFF);
 }
 
 /* Limits the passes to those in which `value` stays within 0 to `most`. */
@@ -195,7 +198,7 @@ void sh2_loop_observe(struct sh2 *cpu, const struct sh2_insn *insn)
         bool in_loop =
             cpu->state->pc - watch->first_head <= watch->first_branch + 2 - watch->first_head;
         bool failed = in_loop || watch->candidates[0].failures > 1 || !watch->budget;
-        give_up(watch, failed ? POLL_BACKOFF : ENDED_POLL_BACKOFF);
+        give_up(cpu, failed ? POLL_BACKOFF : ENDED_POLL_BACKOFF);
         return;
     }
     if (verdict == STORE_IRREGULAR)
@@ -325,7 +328,7 @@ static bool try_skip(struct sh2 *cpu, struct loop_candidate *loop, uint32_t bran
         }
         if ((steady - now) / period < loop->room) {
             /* Something is about to happen, so the passes up to then tell nothing. */
-            give_up(watch, ENDED_POLL_BACKOFF);
+            give_up(cpu, ENDED_POLL_BACKOFF);
             int32_t *patience = &watch->patience[loop_index(branch)];
             if (*patience <= runs_last)
                 *patience = runs_last + 1;
@@ -359,7 +362,7 @@ void sh2_loop_arrive(struct sh2 *cpu, uint32_t branch)
         }
     } else if (++loop->failures == MOST_FAILURES) {
         watch->paid = false;
-        give_up(watch, POLL_BACKOFF);
+        give_up(cpu, POLL_BACKOFF);
     }
     start_pass(watch, loop, cpu->state);
 }

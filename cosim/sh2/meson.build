@@ -4,7 +4,8 @@ sh2_sources = files(
   'profiled.c', 'sci.c', 'sh2.c', 'spy.c', 'state.c', 'transfer.c', 'units.c', 'wdt.c')
 sh2_dependencies = [base, xxhash]
 
-sh2_arguments = []
+# A paired load of two fields that were just stored one by one stalls the host.
+sh2_arguments = cc.get_supported_arguments('-fno-tree-slp-vectorize')
 
 if host_machine.cpu_family() == 'x86_64'
   sh2_sources += files(

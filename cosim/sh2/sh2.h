@@ -5,7 +5,7 @@
 #include "cosim/base/loop_gate.h"
 #include "cosim/base/trace.h"
 #include "cosim/sh2/state.h"
-#include "shm/queue.h"
+#include "shm/image.h"
 
 #include <stdbool.h>
 
@@ -26,6 +26,7 @@ struct sh2_count {
 struct sh2_posting {
     uint32_t start, bytes; /* a power of two */
     struct queue *queue;
+    const struct image *image; /* to be marked, while it is active */
     unsigned actor;
     const uint32_t *base;         /* added to the offset; may be NULL */
     unsigned zero_dropping_sizes; /* the sum of the sizes whose bytes of 0 are left out */
@@ -58,6 +59,8 @@ struct sh2_bus {
     struct sh2_read (*read_locked)(void *context, uint32_t address);
     /* Whether hits on this line are to be traced. Asked only while tracing. */
     bool (*is_watched)(void *context, uint32_t address);
+    /* The same, for a line that the cache has just taken from `read_line`. */
+    bool (*filled)(void *context, uint32_t address);
     /* A store went to memory and left any cached copy alone: cache-through, or by the DMAC. Called
      * only while tracing, before `write`. */
     void (*bypassed)(void *context, uint32_t address);
@@ -81,6 +84,7 @@ struct sh2_bus {
      * the line as if it had been read. */
     bool (*may_repeat)(void *context, uint32_t address);
     struct loop_gate gate;
+    void (*end_loop)(void *context); /* the gate's record is of no more use; may be NULL */
     uint32_t busy_word; /* the address of the one word for which the gate's `narrow` is of use */
     struct sh2_posting postings[SH2_POSTINGS];
     unsigned posting_count;

@@ -83,7 +83,7 @@ static struct sh2_read read_registers(struct sh2_board *board, unsigned offset, 
 }
 
 /* The access that finds RV set completes, and the chip is held after it. */
-static uint32_t reach_cartridge(struct sh2_board *board, uint32_t offset)
+ALWAYS_INLINE uint32_t reach_cartridge(struct sh2_board *board, uint32_t offset)
 {
     const struct mars_cart *cart = &board->state->adapter.shared.mars.cart;
     actor_read_parts(&board->adapter.actor, now(board), MARS_PART_CART);
@@ -119,7 +119,7 @@ static uint32_t frame_write_cycles(struct sh2_board *board, unsigned size)
 }
 
 /* Finds up to a line of anything but registers. Returns the cycles. */
-static inline uint32_t find_bytes(struct sh2_board *board, struct mars_place place, unsigned size,
+ALWAYS_INLINE uint32_t find_bytes(struct sh2_board *board, struct mars_place place, unsigned size,
                                   const uint8_t **bytes)
 {
     static const uint8_t zeroes[SH2_LINE_BYTES];
@@ -150,10 +150,9 @@ static inline uint32_t find_bytes(struct sh2_board *board, struct mars_place pla
     }
 }
 
-static struct sh2_read read_bus(void *context, uint32_t address, unsigned size)
+ALWAYS_INLINE struct sh2_read read_at(struct sh2_board *board, struct mars_place place,
+                                      unsigned size)
 {
-    struct sh2_board *board = context;
-    struct mars_place place = mars_decode_sh2(address);
     struct sh2_read read;
     if (place.target == MARS_REGISTERS) {
         read = read_registers(board, place.offset, size);
@@ -166,10 +165,9 @@ static struct sh2_read read_bus(void *context, uint32_t address, unsigned size)
     return read;
 }
 
-static uint32_t read_line(void *context, uint32_t address, uint8_t line[SH2_LINE_BYTES])
+ALWAYS_INLINE uint32_t read_line_at(struct sh2_board *board, struct mars_place place,
+                                    uint8_t line[SH2_LINE_BYTES])
 {
-    struct sh2_board *board = context;
-    struct mars_place place = mars_decode_sh2(address);
     uint32_t cycles = board->state->side.contention_cycles;
     if (place.target == MARS_REGISTERS) {
         for (unsigned i = 0; i < SH2_LINE_BYTES; i += 4) {
@@ -182,9 +180,55 @@ static uint32_t read_line(void *context, uint32_t address, uint8_t line[SH2_LINE
     const uint8_t *bytes;
     cycles += find_bytes(board, place, SH2_LINE_BYTES, &bytes);
     memcpy(line, bytes, SH2_LINE_BYTES);
-    if (place.target == MARS_SDRAM && board->watch.is_selective)
-        watch_note_fill(&board->watch, place.offset);
     return cycles;
+}
+
+NEVER_INLINE struct sh2_read read_in_general(struct sh2_board *board, uint32_t address,
+                                             unsigned size)
+{
+    return read_at(board, mars_decode_sh2(address), size);
+}
+
+NEVER_INLINE uint32_t read_line_in_general(struct sh2_board *board, uint32_t address,
+                                           uint8_t line[SH2_LINE_BYTES])
+{
+    return read_line_at(board, mars_decode_sh2(address), line);
+}
+
+/* Under these conditions the compiler finds that a read makes no call, and so saves no registers.
+ */
+ALWAYS_INLINE bool is_plain_sdram(struct sh2_board *board, struct mars_place place)
+{
+    return place.target == MARS_SDRAM &&
+           actor_has_line(&board->adapter.actor, ADAPTER_SDRAM, place.offset);
+}
+
+ALWAYS_INLINE bool is_plain_rom(struct sh2_board *board, struct mars_place place)
+{
+    const struct mars_cart *cart = &board->state->adapter.shared.mars.cart;
+    return place.target == MARS_CARTRIDGE && !cart->rv &&
+           !(cart->save_control & MARS_SAVE_MAPPED) &&
+           actor_has_parts(&board->adapter.actor, now(board), MARS_PART_CART);
+}
+
+static struct sh2_read read_bus(void *context, uint32_t address, unsigned size)
+{
+    struct mars_place place = mars_map_sh2(address);
+    if (is_plain_sdram(context, place))
+        return read_at(context, (struct mars_place){MARS_SDRAM, place.offset}, size);
+    if (is_plain_rom(context, place))
+        return read_at(context, (struct mars_place){MARS_CARTRIDGE, place.offset}, size);
+    return read_in_general(context, address, size);
+}
+
+static uint32_t read_line(void *context, uint32_t address, uint8_t line[SH2_LINE_BYTES])
+{
+    struct mars_place place = mars_map_sh2(address);
+    if (is_plain_sdram(context, place))
+        return read_line_at(context, (struct mars_place){MARS_SDRAM, place.offset}, line);
+    if (is_plain_rom(context, place))
+        return read_line_at(context, (struct mars_place){MARS_CARTRIDGE, place.offset}, line);
+    return read_line_in_general(context, address, line);
 }
 
 static uint32_t write_register(struct sh2_board *board, unsigned offset, unsigned size,
@@ -284,6 +328,13 @@ static bool is_watched(void *context, uint32_t address)
     return watch_covers(&board->watch, mars_map_sh2(address));
 }
 
+static bool filled(void *context, uint32_t address)
+{
+    struct sh2_board *board = context;
+    return watch_note_fill(&board->watch, mars_map_sh2(address),
+                           time_min(now(board), board->adapter.actor.ceiling));
+}
+
 static void bypassed(void *context, uint32_t address)
 {
     struct sh2_board *board = context;
@@ -351,6 +402,12 @@ static void begin_loop(void *context)
     struct sh2_board *board = context;
     board->hits_seen = (size_t)(board->adapter.trace.next - board->adapter.trace.events);
     adapter_loop_begin(&board->adapter, now(board));
+}
+
+static void end_loop(void *context)
+{
+    struct sh2_board *board = context;
+    actor_loop_end(&board->adapter.actor);
 }
 
 static void narrow_loop(void *context, uint32_t address, unsigned size, uint32_t bits)
@@ -428,6 +485,7 @@ static struct sh2_posting sdram_posting(struct sh2_board *board)
         .start = MARS_SH2_SDRAM,
         .bytes = MARS_SDRAM_BYTES,
         .queue = actor_own_queue(&board->adapter.actor, BUS_MEMORY + ADAPTER_SDRAM),
+        .image = &board->adapter.actor.images[ADAPTER_SDRAM],
         .actor = board->adapter.cpu,
         .wants_bypassed = true,
         .cycles = {SDRAM_WRITE_CYCLES, SDRAM_WRITE_CYCLES},
@@ -442,6 +500,7 @@ static struct sh2_posting frame_posting(struct sh2_board *board, bool overwrites
         .start = MARS_SH2_FRAME + overwrites * MARS_BUFFER_BYTES,
         .bytes = MARS_BUFFER_BYTES,
         .queue = actor_own_queue(&adapter->actor, BUS_MEMORY + ADAPTER_FRAME),
+        .image = &adapter->actor.images[ADAPTER_FRAME],
         .actor = adapter->cpu,
         .base = &adapter->window.base,
         .zero_dropping_sizes = overwrites ? 1 + 2 + 4 : 1,
@@ -465,6 +524,7 @@ struct sh2_bus sh2_board_bus(struct sh2_board *board)
         .write = write_bus,
         .read_locked = read_locked,
         .is_watched = is_watched,
+        .filled = filled,
         .bypassed = bypassed,
         .dma_changed = dma_changed,
         .serial_sent = serial_sent,
@@ -474,6 +534,7 @@ struct sh2_bus sh2_board_bus(struct sh2_board *board)
         .count = post_count,
         .may_repeat = may_repeat,
         .gate = {board, begin_loop, narrow_loop, loop_steady_until},
+        .end_loop = end_loop,
         .busy_word = MARS_SH2_REGISTERS + MARS_FRAME_CONTROL,
         .postings = {sdram_posting(board), frame_posting(board, false), frame_posting(board, true)},
         .posting_count = actor_may_batch(&board->adapter.actor) ? SH2_POSTINGS : 0,

@@ -41,7 +41,7 @@ static void make_newest(struct sh2_cache *cache, unsigned newest)
     uint64_t ranks[SH2_CACHE_WAYS] = {0};
     for (unsigned a = set; a < SH2_CACHE_SLOTS; a += SH2_CACHE_SETS) {
         for (unsigned b = a + SH2_CACHE_SETS; b < SH2_CACHE_SLOTS; b += SH2_CACHE_SETS) {
-            bool is_older = b == newest || (a != newest && sh2_older_slot(cache, a, b) == a);
+            bool is_older = b == newest || (a != newest && cache->used[a] < cache->used[b]);
             ranks[(is_older ? b : a) / SH2_CACHE_SETS]++;
         }
     }

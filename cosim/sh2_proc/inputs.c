@@ -60,8 +60,10 @@ void inputs_sample(struct sh2_board *board)
 
     /* A sample may come to depend on parts that the last did not. */
     actor_catch_up(&board->adapter.actor, board->state->chip.now,
-                   side->phase != SH2_RUNNING ? BUS_EVERY_PART : before | IRQ_PARTS | mars_part_cmd(cpu) |
-                   (sh2_dma_wanted(board->cpu, 0) ? MARS_PART_FIFO : 0));
+                   side->phase != SH2_RUNNING
+                       ? BUS_EVERY_PART
+                       : before | IRQ_PARTS | mars_part_cmd(cpu) |
+                             (sh2_dma_wanted(board->cpu, 0) ? MARS_PART_FIFO : 0));
     side->sampled_stamp = actor_stamp(&board->adapter.actor, board->state->chip.now);
     side->sample_at = TIME_NEVER;
     side->inputs = MARS_PART_RESET | mars_part_serial(cpu);

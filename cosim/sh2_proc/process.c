@@ -5,6 +5,7 @@
 #include "cosim/sh2_proc/faults.h"
 #include "cosim/sh2_proc/inputs.h"
 #include "cosim/sh2_proc/tap.h"
+#include "shm/alloc.h"
 #include "shm/process.h"
 
 static uint64_t now(void *context)
@@ -123,21 +124,22 @@ static uint64_t preview(void *context, unsigned channel, const struct bus_event 
 
 _Noreturn void sh2_process_main(enum cpu cpu)
 {
-    static struct sh2_board board;
+    /* On the heap it is near enough to the segment for generated code to reach both cheaply. */
+    struct sh2_board *board = alloc_zeroed(1, sizeof *board);
     struct bus bus;
     process_join(&bus, cpu);
     struct adapter_segment *segment = bus_system(&bus);
     const struct bus_plan *plan = &bus.segment->plan;
-    board.state = &segment->sh2[cpu - CPU_MSH2];
-    board.watch.is_selective = plan->note_bytes && plan->schedule != BUS_LOCKSTEP;
-    adapter_init(&board.adapter, &bus, &board.state->adapter,
+    board->state = &segment->sh2[cpu - CPU_MSH2];
+    board->watch.is_selective = plan->note_bytes && plan->schedule != BUS_LOCKSTEP;
+    adapter_init(&board->adapter, &bus, &board->state->adapter,
                  &(struct actor_model){
-                     .context = &board,
-                     .state = board.state,
-                     .state_bytes = sizeof *board.state,
-                     .shared = &board.state->adapter.shared,
-                     .shared_bytes = sizeof board.state->adapter.shared,
-                     .journal = &board.watch.journal,
+                     .context = board,
+                     .state = board->state,
+                     .state_bytes = sizeof *board->state,
+                     .shared = &board->state->adapter.shared,
+                     .shared_bytes = sizeof board->state->adapter.shared,
+                     .journal = &board->watch.journal,
                      .now = now,
                      .run = run,
                      .apply = apply,
@@ -145,22 +147,22 @@ _Noreturn void sh2_process_main(enum cpu cpu)
                      .rewound = rewound,
                      .resume = resume,
                      .preview = preview,
-                     .previewed = board.watch.is_selective
+                     .previewed = board->watch.is_selective
                                       ? 1u << BUS_CONTROL | 1u << (BUS_MEMORY + ADAPTER_SDRAM)
                                       : 0,
                  });
 
-    board.adapter.core = sh2_board_core;
-    struct sh2_bus chip_bus = sh2_board_bus(&board);
-    board.cpu = sh2_new(&board.state->chip, &chip_bus,
-                        (struct sh2_options){
-                            .trace = board.adapter.tracing ? &board.adapter.trace : NULL,
-                            .recompile = !segment->interpret,
-                            .skip_loops = !segment->run_loops,
-                        });
-    board.watch.cpu = board.cpu;
-    board.watch.now = &board.state->chip.now;
-    sh2_reset(board.cpu);
-    sh2_board_tap(&board, &chip_bus);
-    actor_main(&board.adapter.actor);
+    board->adapter.core = sh2_board_core;
+    struct sh2_bus chip_bus = sh2_board_bus(board);
+    board->cpu = sh2_new(&board->state->chip, &chip_bus,
+                         (struct sh2_options){
+                             .trace = board->adapter.tracing ? &board->adapter.trace : NULL,
+                             .recompile = !segment->interpret,
+                             .skip_loops = !segment->run_loops,
+                         });
+    board->watch.cpu = board->cpu;
+    board->watch.now = &board->state->chip.now;
+    sh2_reset(board->cpu);
+    sh2_board_tap(board, &chip_bus);
+    actor_main(&board->adapter.actor);
 }

@@ -20,15 +20,17 @@ bool watch_covers(const struct watch *watch, struct mars_place place)
     return true;
 }
 
-void watch_note_fill(struct watch *watch, uint32_t offset)
+bool watch_note_fill(struct watch *watch, struct mars_place place, uint64_t time)
 {
-    struct watched_line *line = &watch->lines[offset / SH2_LINE_BYTES];
+    if (!watch->is_selective || place.target != MARS_SDRAM)
+        return watch_covers(watch, place);
+    struct watched_line *line = &watch->lines[place.offset / SH2_LINE_BYTES];
     line->was_filled = true;
-    if (line->changed_at && line->refilled_at <= line->changed_at &&
-        *watch->now > line->changed_at) {
+    if (line->changed_at && line->refilled_at <= line->changed_at && time > line->changed_at) {
         journal_save(&watch->journal, &line->refilled_at);
-        line->refilled_at = *watch->now;
+        line->refilled_at = time;
     }
+    return line_is_watched(watch, line);
 }
 
 bool watch_note_change(struct watch *watch, uint32_t offset, uint64_t time)

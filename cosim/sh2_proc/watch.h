@@ -32,7 +32,8 @@ struct watch {
 
 bool watch_covers(const struct watch *watch, struct mars_place place);
 
-void watch_note_fill(struct watch *watch, uint32_t offset);
+/* The cache has taken a line as it was at `time`. Returns watch_covers(). */
+bool watch_note_fill(struct watch *watch, struct mars_place place, uint64_t time);
 
 /* SDRAM changes past the cache. Returns whether hits since then may have gone untraced. */
 bool watch_note_change(struct watch *watch, uint32_t offset, uint64_t time);

@@ -55,7 +55,7 @@ static void copy_memory(struct actor *actor, uint64_t time, unsigned memory, uin
 {
     uint32_t bytes = actor->bus.segment->plan.memory_bytes[memory];
     if (actor->is_free)
-        replica_catch_up(actor, BUS_MEMORY + memory, STAMP_NEVER);
+        replica_catch_up_memory(actor, memory, STAMP_NEVER);
     for (uint32_t offset = 0; !actor->is_free && offset < bytes; offset += BUS_LINE_BYTES)
         actor_read_memory(actor, time, memory, offset, BUS_LINE_BYTES);
     memcpy(to, actor->images[memory].bytes, bytes);
@@ -68,7 +68,7 @@ static void copy_state(struct tap *tap, uint64_t time)
     struct tap_copy *copy = &tap->area->copy;
     enum cpu focus = stamp_actor(tap->area->copy_at.stamp);
     if (adapter->cpu == focus) {
-        actor_read_parts(actor, time, actor->is_free ? 0 : UINT32_MAX);
+        actor_read_parts(actor, time, actor->is_free ? 0 : BUS_EVERY_PART);
         copy->shared = adapter->state->shared;
         copy_memory(actor, time, ADAPTER_FRAME, copy->frame);
     }

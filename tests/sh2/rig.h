@@ -44,6 +44,7 @@ struct rig {
     uint8_t extra_cycles; /* of each write */
     uint64_t frame_used_at, drained_at;
     struct queue queue;
+    struct image image; /* never active */
     struct bus_event posted[8];
 };
 

@@ -44,13 +44,13 @@ static void give_back(struct assembler *a)
         X64(a, POP, WIDE(borrowed[n]));
 }
 
-static void require_room(const struct poster *p, const void *next, const void *end, unsigned bytes)
+/* The room is a whole number of items. */
+static void require_room(const struct poster *p, const void *next, const void *end)
 {
     struct x64_operand pointer = host(p, next, 8, SPARE);
     X64(p->a, MOV, WIDE(RDI), pointer);
-    X64(p->a, ADD, WIDE(RDI), x64_imm(bytes));
     X64(p->a, CMP, WIDE(RDI), beside(pointer, (const char *)end - (const char *)next));
-    x64_jump(p->a, IF_ABOVE, p->give_up);
+    x64_jump(p->a, IF_NO_CARRY, p->give_up);
 }
 
 /* Uses HOST_NOW as scratch. */
@@ -96,6 +96,25 @@ static void find_lanes(struct assembler *a)
     X64(a, SHR, ECX, x64_imm(28));
 }
 
+/* As image_mark_store(), for the offset in EAX and the stamp in RDI. */
+static void mark_store(const struct poster *p)
+{
+    struct assembler *a = p->a;
+    const struct image *image = p->posting->image;
+    static_assert(sizeof(struct image_line) == BUS_LINE_BYTES, "an offset finds its line's marks");
+    X64(a, CMP, host(p, &image->active, 1, SPARE), x64_imm(0));
+    uint32_t inactive = x64_jump(a, IF_ZERO, 0);
+    X64(a, MOV, EDX, EAX);
+    X64(a, AND, EDX, x64_imm(-BUS_LINE_BYTES));
+    X64(a, ADD, WIDE(RDX), host(p, &image->lines, 8, SPARE));
+    struct x64_operand stored = x64_mem(RDX, offsetof(struct image_line, stored), 8);
+    X64(a, CMP, WIDE(RDI), stored);
+    uint32_t earlier = x64_jump(a, IF_CARRY, 0);
+    X64(a, MOV, stored, WIDE(RDI));
+    x64_aim(a, inactive, a->at);
+    x64_aim(a, earlier, a->at);
+}
+
 /* As bus_store(). ECX holds the bytes in the order of memory. */
 static void append_event(const struct poster *p)
 {
@@ -106,6 +125,10 @@ static void append_event(const struct poster *p)
     X64(a, AND, EAX, x64_imm(posting->bytes - 1));
     if (posting->base)
         X64(a, ADD, EAX, host(p, posting->base, 4, RDX));
+    static_assert(BUS_MAX_ACTORS <= 8, "a scale of the host's");
+    X64(a, MOV, x64_reg(RDI, 4), x64_imm(posting->actor));
+    X64(a, LEA, WIDE(RDI), x64_indexed(RDI, RSI, BUS_MAX_ACTORS, 0, 8));
+    mark_store(p);
     X64(a, MOV, EDX, ECX);
     if (p->size < BUS_WORD_BYTES) {
         X64(a, MOV, ECX, EAX);
@@ -126,16 +149,14 @@ static void append_event(const struct poster *p)
     }
     X64(a, OR, EAX, lanes);
     struct x64_operand next = host(p, &posting->queue->next, 8, SPARE);
-    X64(a, MOV, WIDE(RDI), next);
-    X64(a, MOV, x64_mem(RDI, offsetof(struct bus_event, tag), 4), EAX);
-    X64(a, MOV, x64_mem(RDI, offsetof(struct bus_event, value), 4), EDX);
-    X64(a, MOV, WIDE(RAX), x64_imm(posting->actor));
-    X64(a, LEA, WIDE(RAX), x64_indexed(RAX, RSI, BUS_MAX_ACTORS, 0, 8));
-    X64(a, MOV, x64_mem(RDI, offsetof(struct bus_event, stamp), 8), WIDE(RAX));
-    X64(a, LEA, WIDE(RAX), x64_mem(RDI, sizeof(struct bus_event), 8));
+    X64(a, MOV, WIDE(RCX), next);
+    X64(a, MOV, x64_mem(RCX, offsetof(struct bus_event, stamp), 8), WIDE(RDI));
+    X64(a, MOV, x64_mem(RCX, offsetof(struct bus_event, tag), 4), EAX);
+    X64(a, MOV, x64_mem(RCX, offsetof(struct bus_event, value), 4), EDX);
+    X64(a, LEA, WIDE(RAX), x64_mem(RCX, sizeof(struct bus_event), 8));
     if (drops_zeroes) {
         X64(a, TEST, EDX, EDX);
-        X64(a, CMOVZ, WIDE(RAX), WIDE(RDI));
+        X64(a, CMOVZ, WIDE(RAX), WIDE(RCX));
     }
     X64(a, MOV, next, WIDE(RAX));
 }
@@ -202,9 +223,9 @@ static void write_posting(const struct poster *p)
         X64(a, CMP, host(p, posting->is_open, 1, SPARE), x64_imm(0));
         x64_jump(a, IF_ZERO, p->give_up);
     }
-    require_room(p, &posting->queue->next, &posting->queue->end, sizeof(struct bus_event));
+    require_room(p, &posting->queue->next, &posting->queue->end);
     if (trace)
-        require_room(p, &trace->next, &trace->end, sizeof(struct trace_event));
+        require_room(p, &trace->next, &trace->end);
     X64(a, TEST, EAX, x64_imm(THROUGH_BIT));
     uint32_t through = x64_jump(a, IF_NOT_ZERO, p->give_up);
     X64(a, TEST, STATE_FIELD(units.ccr), x64_imm(CCR_CE));
@@ -249,9 +270,8 @@ uint32_t write_posted_store(struct recompiler *r, unsigned size)
     uint32_t jumps[SH2_POSTINGS] = {0};
     for (unsigned n = 0; n < bus->posting_count; n++) {
         uint32_t ignored = THROUGH_BIT | (bus->postings[n].bytes - size);
-        X64(a, MOV, x64_reg(RDI, 4), EAX);
-        X64(a, AND, x64_reg(RDI, 4), x64_imm((int32_t)~ignored));
-        X64(a, CMP, x64_reg(RDI, 4), x64_imm(bus->postings[n].start));
+        X64(a, LEA, x64_reg(RDI, 4), x64_mem(RAX, -(int64_t)bus->postings[n].start, 8));
+        X64(a, TEST, x64_reg(RDI, 4), x64_imm((int32_t)~ignored));
         jumps[n] = x64_jump(a, IF_ZERO, 0);
     }
     x64_jump(a, ALWAYS, p.give_up);

@@ -1,6 +1,7 @@
 /* The ways from generated code into C. A stub puts the guest's registers and HOST_NOW in the state,
  * calls its helper, and takes them back. */
 #include "cosim/base/bytes.h"
+#include "cosim/base/inline.h"
 #include "cosim/sh2/external.h"
 #include "cosim/sh2/units.h"
 #include "cosim/sh2/x64/recompiler.h"
@@ -36,24 +37,34 @@ SH2_INLINE bool is_divu(const struct sh2 *cpu, uint32_t address, unsigned size)
     return size == 4 && (address & ~(DIVU_END - size)) == ON_CHIP_WIDE && !cpu->has_other_port;
 }
 
+SH2_INLINE bool end_load(struct recompiler *r, const struct site *site, uint32_t value,
+                         unsigned size)
+{
+    r->cpu.state->registers[site->destination] = sh2_sign_extend(value, size);
+    return go_on(r, site, site->issued);
+}
+
+NEVER_INLINE bool load_otherwise(struct recompiler *r, uint32_t address, const struct site *site,
+                                 unsigned size)
+{
+    struct sh2 *cpu = &r->cpu;
+    uint32_t value = is_divu(cpu, address, size) ? sh2_divu_read(cpu, address, site->flags)
+                                                 : cpu->port.read(cpu, address, size, site->flags);
+    return end_load(r, site, value, size);
+}
+
 SH2_INLINE bool help_load(struct recompiler *r, uint32_t address, const struct site *site,
                           unsigned size)
 {
     struct sh2 *cpu = &r->cpu;
-    struct sh2_state *state = fetched(r, site);
-    uint32_t value;
-    state->now += site->issued - site->fetched;
-    bool external = sh2_is_external(cpu, address, size);
-    if (external && sh2_partition(address) == PARTITION_THROUGH)
-        value = sh2_read_through(cpu, address, size, site->flags);
-    else if (external && sh2_would_fill(cpu, address, CCR_OD))
-        value = sh2_read_miss(cpu, TRACE_READ, address, size, site->flags);
-    else if (is_divu(cpu, address, size))
-        value = sh2_divu_read(cpu, address, site->flags);
-    else
-        value = cpu->port.read(cpu, address, size, site->flags);
-    state->registers[site->destination] = sh2_sign_extend(value, size);
-    return go_on(r, site, site->issued);
+    fetched(r, site)->now += site->issued - site->fetched;
+    if (cpu->dma_active || !sh2_is_external(cpu, address, size))
+        return load_otherwise(r, address, site, size);
+    if (sh2_partition(address) == PARTITION_THROUGH)
+        return end_load(r, site, sh2_read_through(cpu, address, size, site->flags), size);
+    if (sh2_would_fill(cpu, address, CCR_OD))
+        return end_load(r, site, sh2_read_miss(cpu, TRACE_READ, address, size, site->flags), size);
+    return load_otherwise(r, address, site, size);
 }
 
 SH2_INLINE bool help_store(struct recompiler *r, uint32_t address, const struct site *site,
