@@ -17,6 +17,7 @@ enum status command_run(const struct options *options, struct error *err);
 enum status command_replay(const struct options *options, struct error *err);
 enum status command_stress(const struct options *options, struct error *err);
 enum status command_profile(const struct options *options, struct error *err);
+enum status command_play(const struct options *options, struct error *err);
 enum status command_new(const struct options *options, struct error *err);
 enum status command_explain(const struct options *options, struct error *err);
 

@@ -2,6 +2,7 @@
 #include "cosim/base/text.h"
 #include "cosim/cli/command.h"
 #include "cosim/cli/exports.h"
+#include "cosim/cli/page.h"
 #include "cosim/cli/plan.h"
 #include "cosim/cli/terminal.h"
 #include "cosim/profile/document.h"
@@ -20,6 +21,7 @@ struct session {
     struct machine_tuning tuning;
     struct profile_config config; /* of the first run */
     struct exports exports;
+    struct page page;
     struct what_if what_ifs[SCENARIO_MAX_REPEATS];
     cJSON *saved; /* what --against names, or NULL */
     cJSON *runs;  /* the document of each */
@@ -120,7 +122,7 @@ static cJSON *run_what_if(const struct session *session, struct scenario scenari
     return document;
 }
 
-static bool add_what_ifs(const struct session *session, const struct scenario *scenario,
+static bool add_what_ifs(struct session *session, const struct scenario *scenario,
                          const struct profile *profile, cJSON *run, struct error *err)
 {
     size_t count = session->options->profile.what_ifs.count;
@@ -135,6 +137,7 @@ static bool add_what_ifs(const struct session *session, const struct scenario *s
         document_add_text(object, "target", what_if->target);
         document_add_count(object, "percent", what_if->percent);
         document_add_text(object, "summary", summary);
+        page_add_remark(&session->page, summary);
         cJSON_AddItemToObject(object, "profile", faster);
         free(summary);
     }
@@ -196,6 +199,10 @@ static bool run_one(struct session *session, size_t index, FILE *verdicts, struc
     terminal_end(&terminal);
 
     ok = ok && exports_write(&session->exports, &options->profile, profile, &report, err);
+    session->page.range = session->config.range;
+    ok = ok && page_option_add(&session->page, options, NULL, scenario, &report, err);
+    if (ok && options->report)
+        paths_add(&report.written, text_format("%s", options->report));
     if (ok) {
         cJSON *run = document_report(&report);
         cJSON_AddItemToArray(session->runs, run);
@@ -235,6 +242,8 @@ static enum status run_all(struct session *session, struct error *err)
     for (size_t index = 0; ok && index < session->options->operand_count; index++)
         ok = run_one(session, index, verdicts, err);
     fclose(verdicts);
+    const char *path = session->options->report;
+    ok = ok && (!path || page_write(&session->page, !session->has_failed, path, err));
     fputs(text, stdout);
     free(text);
     if (ok && session->options->json)
@@ -247,7 +256,9 @@ static enum status run_all(struct session *session, struct error *err)
 enum status command_profile(const struct options *options, struct error *err)
 {
     struct session session = {options, .tuning = options->tuning, .runs = cJSON_CreateArray()};
+    page_init(&session.page, options->words[0], options->operand_count);
     enum status status = prepare(&session, err) ? run_all(&session, err) : STATUS_BAD_INPUT;
+    page_free(&session.page);
     exports_free(&session.exports);
     plan_free(&session.plan);
     cJSON_Delete(session.runs);

@@ -126,6 +126,13 @@ static const struct option table[] = {
     {OPTIONS_STRESS, FLAG, "--json", NULL, "print the report as one JSON document",
      AT(json)},
 
+    {OPTIONS_PLAY, TEXT, "--save", "OUT.json", "the scenario to write, with its input in OUT.csv (default cosim-out/NAME-N.json)",
+     AT(save)},
+    {OPTIONS_PLAY, FLAG, "--json", NULL, "print the report as one JSON document, and findings to standard error",
+     AT(json)},
+    {OPTIONS_PLAY, FLAG, "--verbose", NULL, "show notes too",
+     AT(verbose)},
+
     {OPTIONS_TUNING, COUNT, "--timeout", "SECONDS", "give up, with status 3, if the command takes longer",
      AT(timeout_seconds), .least = 1, .most = INT32_MAX},
     {OPTIONS_PROFILE, COUNT, "--from", "FRAME", "leave out the first FRAME frames",
@@ -140,6 +147,8 @@ static const struct option table[] = {
      AT(json)},
     {OPTIONS_PROFILE, FLAG, "--verbose", NULL, "show every function, wait and hot address",
      AT(verbose)},
+    {OPTIONS_PROFILE, TEXT, "--report", "OUT.html", "write the report as one page, with screenshots and timelines",
+     AT(report)},
     {OPTIONS_PROFILE, TEXT, "--perfetto", "OUT.json", "write a timeline for Perfetto, with arrows from write to read",
      AT(profile.exports[EXPORT_PERFETTO])},
     {OPTIONS_PROFILE, TEXT, "--callgrind", "OUT", "write the calls for KCachegrind or callgrind_annotate",
@@ -172,6 +181,7 @@ static const char *group_title(enum option_group group)
            : group == OPTIONS_REPORT  ? "Output"
            : group == OPTIONS_REPLAY  ? "The replay"
            : group == OPTIONS_STRESS  ? "The campaign"
+           : group == OPTIONS_PLAY    ? "The session"
            : group == OPTIONS_PROFILE ? "The profile"
            : group == OPTIONS_CI      ? "For CI"
                                       : "Tuning (none of these changes a result)";

@@ -12,6 +12,7 @@ enum option_group {
     OPTIONS_REPLAY = 1 << 4,
     OPTIONS_CI = 1 << 2,
     OPTIONS_TUNING = 1 << 3,
+    OPTIONS_PLAY = 1 << 9,
     OPTIONS_STRESS = 1 << 5,
     OPTIONS_PROFILE = 1 << 8,
 };
@@ -36,7 +37,7 @@ struct options {
     char **operands;
     size_t operand_count;
     bool help, json, verbose;
-    const char *out, *record, *report, *junit, *baseline, *write_baseline;
+    const char *out, *record, *report, *save, *junit, *baseline, *write_baseline;
     struct repeats sweeps;
     struct overrides overrides;
     struct machine_tuning tuning;

@@ -17,7 +17,7 @@ static uint8_t *put_number(uint8_t *p, unsigned bytes, uint32_t value)
 
 static size_t file_bytes(const struct wav *wav)
 {
-    return HEADER_BYTES + wav->samples * SAMPLE_BYTES;
+    return HEADER_BYTES + (wav->samples - wav->taken) * SAMPLE_BYTES;
 }
 
 /* Each sample is the mean level over its period. */
@@ -49,6 +49,15 @@ void wav_set_level(struct wav *wav, uint64_t time, int16_t left, int16_t right)
     advance(wav, time);
     wav->level[0] = left;
     wav->level[1] = right;
+}
+
+const uint8_t *wav_take(struct wav *wav, uint64_t time, size_t *bytes)
+{
+    advance(wav, time);
+    wav->file = alloc_room(wav->file, &wav->capacity, file_bytes(wav), 1);
+    *bytes = file_bytes(wav) - HEADER_BYTES;
+    wav->taken = wav->samples;
+    return wav->file + HEADER_BYTES;
 }
 
 bool wav_write(struct wav *wav, uint64_t end_time, const char *path, struct error *err)

@@ -15,12 +15,16 @@ struct wav {
     int16_t level[WAV_CHANNELS];
     int64_t area[WAV_CHANNELS]; /* level by ticks, in the sample being made */
     uint64_t tick, samples;     /* a tick is a master clock over WAV_RATE_HZ */
+    uint64_t taken;             /* samples that are no longer in `file` */
     uint8_t *file;
     size_t capacity;
 };
 
 /* From `time` on, the two sides stand at these levels. Times do not go back. */
 void wav_set_level(struct wav *wav, uint64_t time, int16_t left, int16_t right);
+
+/* Hands over the samples up to `time`, which the file then lacks. They last until the next call. */
+const uint8_t *wav_take(struct wav *wav, uint64_t time, size_t *bytes);
 
 bool wav_write(struct wav *wav, uint64_t end_time, const char *path, struct error *err);
 void wav_free(struct wav *wav);

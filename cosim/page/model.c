@@ -5,6 +5,9 @@
 
 #include <stdio.h>
 
+/* How many times the room of a percentage a point takes, with its two numbers of any size. */
+enum { WIDER = 3 };
+
 struct model_state {
     const struct system *system;
     struct timelines *timelines;
@@ -45,7 +48,8 @@ static void *begin(const struct scenario *scenario, struct timelines *timelines,
     for (unsigned value = 0; plots && value < system->value_count; value++)
         for (unsigned actor = 0; actor < system->actor_count; actor++)
             if (has_plot(system, actor, value))
-                plot_init(&state->plots[actor][value], scenario->frames, points / plots + 1);
+                plot_init(&state->plots[actor][value], scenario->frames,
+                          points / plots / WIDER + 1);
     return state;
 }
 

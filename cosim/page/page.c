@@ -21,11 +21,13 @@ extern const char page_head[], page_tail[];
 
 void page_init(struct page *page, const char *command, size_t run_count)
 {
-    *page = (struct page){.root = cJSON_CreateObject(), .run_count = run_count};
+    *page = (struct page){
+        .root = cJSON_CreateObject(), .range = {0, UINT32_MAX}, .run_count = run_count};
     document_add_text(page->root, "command", command);
     document_add_text(page->root, "version", COSIM_VERSION);
     cJSON_AddNumberToObject(page->root, "run_count", (double)run_count);
     cJSON_AddArrayToObject(page->root, "runs");
+    cJSON_AddArrayToObject(page->root, "remarks");
 }
 
 void page_free(struct page *page)
@@ -123,7 +125,14 @@ bool page_add_run(struct page *page, const char *title, const struct scenario *s
     size_t sharers = time_min(page->run_count, 2 * (size_t)VISITS_EACH);
     add_report(run, report,
                LIST_BYTES / (is_visited ? sharers : time_min(page->run_count, MAX_RUNS)));
-    return !is_visited || visit_run(scenario, report, options, VISIT_BYTES / sharers, run, err);
+    return !is_visited ||
+           visit_run(scenario, report, options, page->range, VISIT_BYTES / sharers, run, err);
+}
+
+void page_add_remark(struct page *page, const char *text)
+{
+    document_add_text(document_append_object(cJSON_GetObjectItem(page->root, "remarks")), "text",
+                      text);
 }
 
 bool page_write(struct page *page, bool passed, const char *path, struct error *err)

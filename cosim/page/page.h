@@ -3,12 +3,14 @@
 #ifndef COSIM_PAGE_PAGE_H
 #define COSIM_PAGE_PAGE_H
 
+#include "cosim/profile/profile.h"
 #include "cosim/run/run.h"
 
 #include <cJSON.h>
 
 struct page {
-    cJSON *root; /* a command may add its "stress" or "sweep" */
+    cJSON *root;              /* a command may add its "stress" or "sweep" */
+    struct frame_range range; /* of the hot functions; at first all */
     size_t run_count;
     unsigned visits[2]; /* by verdict */
 };
@@ -22,6 +24,9 @@ void page_free(struct page *page);
 bool page_add_run(struct page *page, const char *title, const struct scenario *scenario,
                   const struct report *report, const struct run_options *options,
                   struct error *err);
+
+/* A sentence for the top of the page. */
+void page_add_remark(struct page *page, const char *text);
 
 bool page_write(struct page *page, bool passed, const char *path, struct error *err);
 

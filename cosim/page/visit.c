@@ -2,6 +2,8 @@
 
 #include "cosim/output/picture.h"
 #include "cosim/page/follower.h"
+#include "cosim/page/load.h"
+#include "cosim/run/profiling.h"
 #include "cosim/run/state.h"
 #include "shm/alloc.h"
 
@@ -13,7 +15,7 @@ enum {
     PICTURE_SHARE = 35,
     PLOT_SHARE = 15,
     ITEM_BYTES = 130,
-    POINT_BYTES = 12,
+    POINT_BYTES = 6,
 
     LEAST_ITEMS = 150,
     MOST_ITEMS = 4000,
@@ -26,6 +28,7 @@ struct visit {
     const struct run_options *caller;
     const struct follower *follower;
     void *followed;
+    struct profiler *profiler; /* or NULL */
     struct timelines timelines;
 
     uint32_t shots[MAX_SHOTS]; /* frames, in order */
@@ -37,7 +40,8 @@ static void on_trace(void *context, const struct trace_event *events, size_t cou
 {
     struct visit *visit = context;
     for (size_t i = 0; i < count; i++)
-        visit->follower->take(visit->followed, &events[i]);
+        if (events[i].kind < TRACE_PROFILING)
+            visit->follower->take(visit->followed, &events[i]);
 }
 
 static void on_progress(void *context, uint64_t frames)
@@ -136,6 +140,7 @@ static bool play(struct visit *visit, const struct scenario *scenario, cJSON *pi
 {
     struct run_options options = {.tuning = visit->caller->tuning,
                                   .turns = visit->report->turns,
+                                  .profiler = visit->profiler,
                                   .draws_each_stop = true,
                                   .context = visit,
                                   .trace = on_trace,
@@ -156,7 +161,8 @@ static bool play(struct visit *visit, const struct scenario *scenario, cJSON *pi
 }
 
 bool visit_run(const struct scenario *scenario, const struct report *report,
-               const struct run_options *options, size_t bytes, cJSON *object, struct error *err)
+               const struct run_options *options, struct frame_range range, size_t bytes,
+               cJSON *object, struct error *err)
 {
     struct visit visit = {report, options, scenario->system ? &model_follower : &console_follower,
                           .picture_bytes = bytes / 100 * PICTURE_SHARE};
@@ -169,12 +175,22 @@ bool visit_run(const struct scenario *scenario, const struct report *report,
     bare.checks = false;
     bare.expectation_count = bare.output_count = bare.value_count = bare.fault_count = 0;
 
-    visit.followed =
-        visit.follower->begin(&bare, &visit.timelines, bytes / 100 * PLOT_SHARE / POINT_BYTES);
+    struct profile_config config = profiling_config(&bare);
+    config.range.end = (uint32_t)time_min(range.end, bare.frames);
+    config.range.first = range.first < config.range.end ? range.first : 0;
+    visit.profiler = scenario->system ? NULL : profiler_new(&config);
+    size_t points = bytes / 100 * PLOT_SHARE / POINT_BYTES;
+
+    visit.followed = visit.follower->begin(&bare, &visit.timelines, points);
     bool ok = play(&visit, &bare, cJSON_AddArrayToObject(object, "pictures"), err);
     uint64_t end = system_frame_start(report->system, report->frames, report->pal);
     timelines_want(&visit.timelines, end);
     visit.follower->finish(visit.followed, end, cJSON_AddArrayToObject(object, "plots"));
     cJSON_AddItemToObject(object, "timelines", timelines_finish(&visit.timelines));
+    if (visit.profiler) {
+        if (ok)
+            load_add(object, profiler_result(visit.profiler), report, points);
+        profiler_free(visit.profiler);
+    }
     return ok;
 }

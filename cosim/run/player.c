@@ -62,6 +62,12 @@ static void fail_wait(const struct moment *now, struct cue cue)
     report_add(now->report, &finding);
 }
 
+void player_reset(struct player *player, const struct moment *now)
+{
+    machine_press_reset(now->machine);
+    player->resets++;
+}
+
 /* Plays a chain of steps as far as it goes now. False once it has ended. */
 static bool advance(struct player *player, const struct moment *now, struct cue *cue)
 {
@@ -75,7 +81,7 @@ static bool advance(struct player *player, const struct moment *now, struct cue 
             return false;
         }
         if (step->action == STEP_RESET)
-            machine_press_reset(now->machine);
+            player_reset(player, now);
         move_buttons(player, step, now->frame);
 
         if (++cue->step == scenario->step_count || !step[1].follows)
@@ -89,7 +95,7 @@ static bool advance(struct player *player, const struct moment *now, struct cue 
 static uint64_t update_pad(struct player *player, const struct moment *now, unsigned port)
 {
     uint64_t next = FRAME_END;
-    uint16_t buttons = 0;
+    uint16_t buttons = player->held[port];
     for (unsigned button = 0; button < PLAYER_BUTTONS; button++) {
         if (player->released_at[port][button] > now->frame) {
             buttons |= 1U << button;

@@ -18,7 +18,9 @@ struct player {
     struct cue *active; /* the next step of each chain that has started */
     size_t active_count;
     uint32_t released_at[PAD_PORTS][PLAYER_BUTTONS];
+    uint16_t held[PAD_PORTS]; /* by a person, beside what the steps hold */
     uint16_t buttons[PAD_PORTS];
+    uint32_t resets;
 };
 
 void player_init(struct player *player, const struct scenario *scenario);
@@ -29,6 +31,8 @@ void player_copy(struct player *to, const struct player *from);
 
 /* Does what is due now, and returns the next frame at which something is, or FRAME_END. */
 uint32_t player_play(struct player *player, const struct moment *now);
+
+void player_reset(struct player *player, const struct moment *now);
 
 /* At the end of the run: reports the steps that were not played. */
 void player_finish(struct player *player, const struct moment *now);

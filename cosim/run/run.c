@@ -68,7 +68,8 @@ static bool start_machine(struct run *run, struct error *err)
 {
     const struct scenario *scenario = run->now.scenario;
     bool traces = run->checker || run->now.profiler || scenario->fault_count || !run->has_outputs;
-    bool listens = run->has_outputs && capture_is_due(scenario, OUTPUT_SOUND, scenario->frames);
+    bool listens = run->options->keeps_sound ||
+                   (run->has_outputs && capture_is_due(scenario, OUTPUT_SOUND, scenario->frames));
     struct machine_config config = {
         .system = scenario->system,
         .rom = scenario->rom.data,

@@ -23,6 +23,7 @@ struct run_options {
     /* Or NULL. It serves one run from power-on, and is finished by the run's end. */
     struct profiler *profiler;
     bool draws_each_stop; /* so that the picture can be looked at after run_until() */
+    bool keeps_sound;     /* for wav_take() */
     /* As in struct machine_observer. */
     void *context;
     void (*trace)(void *context, const struct trace_event *events, size_t count);

@@ -226,6 +226,7 @@ struct overrides {
 /* As scenarios and options spell them. */
 extern const char *const region_names[];
 extern const char *const pad_names[];
+extern const char *const button_names[]; /* in the order of enum pad_button */
 
 /* `path` is a scenario or a ROM. It and `overrides` must outlive the scenario, which needs
  * scenario_free() whatever the result. Nothing is written or made. */

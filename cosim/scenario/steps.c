@@ -8,9 +8,8 @@
 
 enum { DEFAULT_HOLD_FRAMES = 6 };
 
-/* In the order of enum pad_button. */
-static const char *const button_names[] = {"up",    "down", "left", "right", "b",    "c", "a",
-                                           "start", "z",    "y",    "x",     "mode", NULL};
+const char *const button_names[] = {"up",    "down", "left", "right", "b",    "c", "a",
+                                    "start", "z",    "y",    "x",     "mode", NULL};
 static const char button_letters[] = "UDLRBCASZYXM";
 
 void loader_add_step(struct loader *loader, struct step step)

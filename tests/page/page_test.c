@@ -49,6 +49,8 @@ START_TEST(a_finding_is_on_a_timeline_and_names_stay_text)
     ck_assert_contains(outcome_text(page, "tip"), "called from");
     ck_assert_int_eq(outcome_number(page, "timelines"), 4);
     ck_assert_int_gt(outcome_number(page, "pictures"), 1);
+    ck_assert_int_eq(outcome_number(page, "curves"), 3);
+    ck_assert_contains(outcome_text(page, "text"), "Hot functions, frames 0 to 20");
     outcome_free(page);
 }
 END_TEST
@@ -78,6 +80,18 @@ START_TEST(a_sweep_of_a_talkative_guest_is_one_page)
 }
 END_TEST
 
+START_TEST(a_profile_has_its_range_and_its_what_if)
+{
+    write_scenario("s.json", PROBE, "'checks': false");
+    assert_status(
+        cosim("profile", "s.json", "--from", "5", "--faster", "m68k=30", "--report", "r.html"), 0);
+    struct outcome *page = open_page("r.html");
+    ck_assert_contains(outcome_text(page, "text"), "With m68k 30% faster");
+    ck_assert_contains(outcome_text(page, "text"), "Hot functions, frames 5 to 20m68km68k_vblank");
+    outcome_free(page);
+}
+END_TEST
+
 START_TEST(a_free_run_and_its_replay_have_pages)
 {
     write_scenario("s.json", PROBE, "'schedule': 'free'");
@@ -97,6 +111,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_finding_is_on_a_timeline_and_names_stay_text);
     tcase_add_test(tests, stress_shows_its_failures_and_the_wiring);
     tcase_add_test(tests, a_sweep_of_a_talkative_guest_is_one_page);
+    tcase_add_test(tests, a_profile_has_its_range_and_its_what_if);
     tcase_add_test(tests, a_free_run_and_its_replay_have_pages);
     return suite;
 }

@@ -1,10 +1,11 @@
-/* Values over the frames of a run. Where a pixel holds many, it shows their mean and their range. */
+/* Values over the frames of a run, in a strip for each actor. Where a pixel holds many, it shows their mean and
+ * their range. */
 /* global h, svg, number, showTip, hideTip, zoomable, ticks, GUTTER */
 /* exported chart */
 'use strict';
 
-const CHART_TOP = 8;
-const CHART_BOTTOM = 158;
+const STRIP = 50;
+const STRIP_GAP = 8;
 
 function summarise(plot, from, to) {
   const lows = plot.lows || plot.highs;
@@ -24,7 +25,8 @@ function columnFrames(view) {
   return Math.ceil((2 * (view.to - view.from)) / view.width);
 }
 
-function drawPlot(view, plot, y) {
+function drawStrip(run, view, plot, top, range, unit) {
+  const y = (value) => top + STRIP - ((value - range[0]) / (range[1] - range[0])) * STRIP;
   const step = columnFrames(view);
   const [means, highs, lows] = [[], [], []];
   for (let from = Math.floor(view.from / step) * step; from < view.to; from += step) {
@@ -35,25 +37,26 @@ function drawPlot(view, plot, y) {
       lows.push(`${x},${y(low)}`);
     }
   }
-  return [svg('polygon', { points: [...highs, ...lows.reverse()].join(' '), class: `band a${plot.actor}` }),
-    svg('polyline', { points: means.join(' '), class: `curve a${plot.actor}` })];
-}
-
-function drawScales(view, range, y, unit) {
+  const scale = (value, at) =>
+    svg('text', { x: GUTTER - 6, y: at, 'text-anchor': 'end', class: 'axis' }, number(value) + unit);
   return [
-    ...ticks(...range, 4).flatMap((value) => [
-      svg('line', { x1: GUTTER, x2: view.width, y1: y(value), y2: y(value), class: 'grid' }),
-      svg('text', { x: GUTTER - 8, y: y(value) + 4, 'text-anchor': 'end', class: 'axis' }, number(value) + unit)]),
-    ...ticks(view.from, view.to, view.width / 130).filter((frame) => view.x(frame) < view.width - 40).map((frame, i) =>
-      svg('text', { x: view.x(frame), y: CHART_BOTTOM + 18, class: 'axis' }, (i ? '' : 'frame ') + number(frame))),
+    svg('rect', { x: GUTTER, y: top, width: view.width - GUTTER, height: STRIP, class: 'lane' }),
+    svg('text', { x: 0, y: top + STRIP / 2 + 4, class: 'name' }, run.actors[plot.actor]),
+    scale(range[1], top + 8), scale(range[0], top + STRIP),
+    svg('polygon', { points: [...highs, ...lows.reverse()].join(' '), class: `band a${plot.actor}` }),
+    svg('polygon', { points: [`${GUTTER},${y(0)}`, ...means, `${view.width},${y(0)}`].join(' '),
+      class: `curve a${plot.actor}` }),
   ];
 }
 
-function drawFindings(run, view) {
-  return run.report.findings
+function drawFrames(run, view, bottom) {
+  const pins = run.report.findings
     .filter((finding) => finding.severity !== 'note' && finding.frame >= view.from && finding.frame <= view.to)
-    .map((finding) => svg('path', { class: `pin ${finding.severity}`,
-      d: `M${Math.min(view.x(finding.frame + 0.5), view.width - 5)},${CHART_BOTTOM - 1} l5,8 h-10 z` }));
+    .reverse().map((finding) => svg('path', { class: `pin ${finding.severity}`,
+      d: `M${Math.min(view.x(finding.frame + 0.5), view.width - 5)},${bottom - STRIP_GAP} l5,8 h-10 z` }));
+  const frames = ticks(view.from, view.to, view.width / 130).filter((frame) => view.x(frame) < view.width - 40);
+  return [...pins, ...frames.map((frame, i) =>
+    svg('text', { x: view.x(frame), y: bottom + 11, class: 'axis' }, (i ? '' : 'frame ') + number(frame)))];
 }
 
 /* `unit` follows each value. `scale` is a range that is shown whatever the values are. */
@@ -62,12 +65,13 @@ function chart(run, plots, { unit = '', scale = [0, 1] } = {}) {
   const totals = plots.map((plot) => summarise(plot, ...whole));
   const range = [Math.min(scale[0], ...totals.map((total) => total.low)),
     Math.max(scale[1], ...totals.map((total) => total.high))];
-  const y = (value) => CHART_BOTTOM - ((value - range[0]) / (range[1] - range[0])) * (CHART_BOTTOM - CHART_TOP);
+  const bottom = plots.length * (STRIP + STRIP_GAP);
   return zoomable({
-    label: plots[0].chart, whole, home: whole, leastSpan: 4, height: CHART_BOTTOM + 24,
-    legend: plots.map((plot) => h(`span.key.a${plot.actor}`, {}, run.actors[plot.actor])),
-    draw: (view) => [...drawScales(view, range, y, unit), ...plots.flatMap((plot) => drawPlot(view, plot, y)),
-      ...drawFindings(run, view)],
+    label: plots[0].chart, whole, home: whole, leastSpan: 4, height: bottom + 16,
+    legend: plots.map((plot, i) =>
+      h(`span.key.a${plot.actor}`, {}, `${run.actors[plot.actor]}: mean ${number(totals[i].mean)}${unit}`)),
+    draw: (view) => [...plots.flatMap((plot, i) => drawStrip(run, view, plot, i * (STRIP + STRIP_GAP), range, unit)),
+      ...drawFrames(run, view, bottom)],
     hover: (event, view) => {
       if (view.at(event) < view.from || view.at(event) >= view.to) return hideTip();
       const step = columnFrames(view);

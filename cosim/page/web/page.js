@@ -49,6 +49,7 @@ function showPage(data) {
     h('header', {}, badge(data.verdict), h('h1', {}, title),
       h('span.hint', {}, `cosim ${data.command} · ${data.version}`)),
     [...wirings].map((words) => h('p.banner', {}, h('b', {}, 'What-if: '), `${words}, unlike any real console.`)),
+    data.remarks.map((remark) => h('p.panel', {}, remark.text)),
     data.stress && stressSummary(data.stress),
     data.sweep && sweepTable(data.sweep),
     data.run_count === 1 && !data.stress ? runBody(data.runs[0]) : runList(data)));

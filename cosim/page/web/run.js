@@ -101,8 +101,9 @@ function listSection(run, key, title, show) {
 function hotFunctions(run) {
   return h('div.columns', {}, run.profile.functions.map((functions, actor) => h('div.panel', {},
     h(`h3.key.a${actor}`, {}, run.actors[actor]),
-    functions.map(([name, work, waiting]) => h('div.hot', { title: `${work}% working, ${waiting}% waiting` },
-      h('code', {}, name), h('span', {}, `${(work + waiting).toFixed(1)}%`),
+    functions.map(([name, work, waiting]) => h('div.hot', {},
+      h('code', {}, name),
+      h('span', {}, waiting > 0 && h('span.hint', {}, `waits ${waiting.toFixed(1)}% \u00b7 `), `${work.toFixed(1)}%`),
       h('div.bar', {},
         h(`i.a${actor}`, { style: `width: ${work}%` }), h('i.wait', { style: `width: ${waiting}%` })))))));
 }
@@ -142,7 +143,7 @@ function runBody(run) {
     !run.timelines && h('p.hint', {}, 'For pictures and timelines of this run, make a report of it alone.'),
     listSection(run, 'findings', 'Findings', cards),
     plotSections(run),
-    run.profile && section('Hot functions', hotFunctions(run)),
+    run.profile && section(`Hot functions, frames ${run.profile.range.map(number).join(' to ')}`, hotFunctions(run)),
     shots.length > 0 && section('Screenshots', h('div.film', {},
       shots.map((shot, i) => (shot.png || i === shots.length - 1) && figure(run, i)))),
     run.timelines && section('The last frames', h('div.panel', {}, timeline(run, run.timelines.end))),
