@@ -139,8 +139,8 @@ static enum status run_all(struct batch *batch, struct error *err)
     page_init(&batch->page, options->words[0], batch->plan.run_count);
     for (size_t i = 0; ok && i < batch->plan.run_count; i++)
         ok = run_one(batch, i, err);
-    if (options->sweeps.count)
-        cJSON_AddItemToObject(batch->page.root, "sweep", sweep_document(&batch->plan.sweep));
+    if (options->sweeps.count && options->report)
+        page_add_sweep(&batch->page, sweep_document(&batch->plan.sweep));
     if (ok && options->report && !is_single(batch))
         ok = page_write(&batch->page, batch->failed.count == 0, options->report, err);
     page_free(&batch->page);

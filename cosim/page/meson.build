@@ -5,7 +5,7 @@ page_parts = custom_target(output: 'parts.c', capture: true,
 
 page = declare_dependency(
   dependencies: run,
-  link_with: static_library('page', 'console.c', 'load.c', 'model.c', 'page.c', 'plot.c', 'timeline.c', 'visit.c',
+  link_with: static_library('page', 'console.c', 'load.c', 'model.c', 'page.c', 'plot.c', 'room.c', 'timeline.c', 'visit.c',
     page_parts,
     c_args: '-DCOSIM_VERSION="@0@"'.format(meson.project_version()),
     dependencies: run))

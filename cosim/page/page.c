@@ -2,18 +2,23 @@
 
 #include "cosim/base/text.h"
 #include "cosim/input/word.h"
+#include "cosim/page/room.h"
 #include "cosim/page/visit.h"
 #include "cosim/report/document.h"
 #include "shm/alloc.h"
 
 #include <string.h>
 
-/* With the scripts and the last pictures, these keep a page under 10 MB. */
+/* With the scripts, these keep a page under 10 MB. */
 enum {
-    VISIT_BYTES = 5000000,
+    /* Shared by the runs that are played again: so many that passed, and so many that failed. */
+    VISITS_EACH = 6,
+    VISIT_BYTES = 5500000,
     LIST_BYTES = 1200000,
-    VISITS_EACH = 6, /* of runs that passed, and of runs that failed */
-    MAX_RUNS = 400,
+    /* For the other runs. */
+    BRIEF_BYTES = 1000000,
+    BRIEF_LIST_BYTES = 4000,
+    SWEEP_BYTES = 1000000,
 };
 
 /* Made from web/ by the build. The document goes between the two. */
@@ -35,24 +40,10 @@ void page_free(struct page *page)
     cJSON_Delete(page->root);
 }
 
-/* Cuts a list of the report down to `*bytes` of JSON, less what it takes; and counts what is cut.
- */
 static void shorten(cJSON *run, const char *key, size_t *bytes)
 {
     cJSON *list = cJSON_GetObjectItem(cJSON_GetObjectItem(run, "report"), key);
-    unsigned cut = 0;
-    for (cJSON *item = list->child, *next; item; item = next) {
-        next = item->next;
-        char *text = cut ? NULL : alloc_checked(cJSON_PrintUnformatted(item));
-        if (text && strlen(text) <= *bytes) {
-            *bytes -= strlen(text);
-        } else {
-            cJSON_Delete(cJSON_DetachItemViaPointer(list, item));
-            cut++;
-        }
-        free(text);
-    }
-    cJSON_AddNumberToObject(cJSON_GetObjectItem(run, "left_out"), key, cut);
+    cJSON_AddNumberToObject(cJSON_GetObjectItem(run, "left_out"), key, room_shorten(list, bytes));
 }
 
 /* A failed expectation is mostly the effect of another error, so it comes after those. */
@@ -113,20 +104,25 @@ static void add_system(cJSON *run, const struct report *report)
 bool page_add_run(struct page *page, const char *title, const struct scenario *scenario,
                   const struct report *report, const struct run_options *options, struct error *err)
 {
-    cJSON *runs = cJSON_GetObjectItem(page->root, "runs");
     bool is_visited = page->visits[report_passed(report)]++ < VISITS_EACH;
-    if (!is_visited && cJSON_GetArraySize(runs) >= MAX_RUNS)
+    if (!is_visited && page->brief_bytes >= BRIEF_BYTES)
         return true;
 
-    cJSON *run = cJSON_CreateObject();
-    cJSON_AddItemToArray(runs, run);
+    cJSON *run = document_append_object(cJSON_GetObjectItem(page->root, "runs"));
     document_add_text(run, "title", title);
     add_system(run, report);
     size_t sharers = time_min(page->run_count, 2 * (size_t)VISITS_EACH);
-    add_report(run, report,
-               LIST_BYTES / (is_visited ? sharers : time_min(page->run_count, MAX_RUNS)));
-    return !is_visited ||
-           visit_run(scenario, report, options, page->range, VISIT_BYTES / sharers, run, err);
+    add_report(run, report, is_visited ? LIST_BYTES / sharers : BRIEF_LIST_BYTES);
+    if (is_visited)
+        return visit_run(scenario, report, options, page->range, VISIT_BYTES / sharers, run, err);
+    page->brief_bytes += room_taken(run);
+    return true;
+}
+
+void page_add_sweep(struct page *page, cJSON *rows)
+{
+    room_shorten(rows, &(size_t){SWEEP_BYTES});
+    cJSON_AddItemToObject(page->root, "sweep", rows);
 }
 
 void page_add_remark(struct page *page, const char *text)
@@ -142,10 +138,9 @@ bool page_write(struct page *page, bool passed, const char *path, struct error *
     size_t bytes;
     FILE *stream = alloc_checked(open_memstream(&html, &bytes));
     fputs(page_head, stream);
-    /* With no '<', nothing in the document can end its element. */
     for (const char *p = json; *p; p++) {
         if (*p == '<')
-            fputs("\\u003c", stream);
+            fputs(ROOM_LESS_THAN, stream);
         else
             fputc(*p, stream);
     }

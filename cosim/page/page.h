@@ -9,9 +9,9 @@
 #include <cJSON.h>
 
 struct page {
-    cJSON *root;              /* a command may add its "stress" or "sweep" */
+    cJSON *root;              /* a command may add its "stress" */
     struct frame_range range; /* of the hot functions; at first all */
-    size_t run_count;
+    size_t run_count, brief_bytes;
     unsigned visits[2]; /* by verdict */
 };
 
@@ -24,6 +24,9 @@ void page_free(struct page *page);
 bool page_add_run(struct page *page, const char *title, const struct scenario *scenario,
                   const struct report *report, const struct run_options *options,
                   struct error *err);
+
+/* Takes over a sweep_document(). */
+void page_add_sweep(struct page *page, cJSON *rows);
 
 /* A sentence for the top of the page. */
 void page_add_remark(struct page *page, const char *text);

@@ -1,6 +1,7 @@
 #include "cosim/page/timeline.h"
 
 #include "cosim/base/text.h"
+#include "cosim/page/room.h"
 #include "shm/alloc.h"
 
 enum {
@@ -71,11 +72,13 @@ static int by_score(const void *left, const void *right)
     return (a->score < b->score) - (a->score > b->score);
 }
 
+/* Leaves the best first. */
 static void thin(struct timeline_window *window, size_t most)
 {
+    if (window->count > 1)
+        qsort(window->items, window->count, sizeof *window->items, by_score);
     if (window->count <= most)
         return;
-    qsort(window->items, window->count, sizeof *window->items, by_score);
     window->floor = window->items[most].score;
     window->count = most;
 }
@@ -132,10 +135,11 @@ cJSON *timelines_finish(struct timelines *timelines)
         cJSON *object = cJSON_AddObjectToObject(all, window->id);
         cJSON_AddNumberToObject(object, "from", (double)window->from);
         cJSON_AddNumberToObject(object, "to", (double)window->to);
-        cJSON_AddBoolToObject(object, "thinned", window->floor > 0);
         cJSON *items = cJSON_AddArrayToObject(object, "items");
         for (size_t j = 0; j < window->count; j++)
             cJSON_AddItemToArray(items, document_item(timelines, window, &window->items[j].item));
+        bool is_cut = room_shorten(items, &(size_t){timelines->bytes_each});
+        cJSON_AddBoolToObject(object, "thinned", is_cut || window->floor > 0);
         free(window->items);
     }
     free(timelines->windows);

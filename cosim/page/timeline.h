@@ -31,7 +31,7 @@ struct timelines {
     const struct report *report;
     void (*describe)(const struct report *report, const struct item *item,
                      struct item_words *words);
-    size_t items_each;
+    size_t items_each, bytes_each;
 
     struct timeline_window *windows;
     size_t count, capacity;

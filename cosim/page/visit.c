@@ -14,10 +14,10 @@ enum {
     TIMELINE_SHARE = 50,
     PICTURE_SHARE = 35,
     PLOT_SHARE = 15,
-    ITEM_BYTES = 130,
+    ITEM_BYTES = 80,
     POINT_BYTES = 6,
 
-    LEAST_ITEMS = 150,
+    LEAST_ITEMS = 250,
     MOST_ITEMS = 4000,
     EVEN_SHOTS = 6,
     MAX_SHOTS = 40,
@@ -76,8 +76,9 @@ static void add_finding(struct visit *visit, const struct report_entry *entry)
 }
 
 /* The gravest findings come first, as far as there is room. */
-static void choose_moments(struct visit *visit, const struct scenario *scenario, size_t items)
+static void choose_moments(struct visit *visit, const struct scenario *scenario, size_t bytes)
 {
+    size_t items = bytes / ITEM_BYTES;
     const struct report *report = visit->report;
     for (unsigned i = EVEN_SHOTS; i > 0; i--)
         add_shot(visit, report->frames * i / EVEN_SHOTS);
@@ -94,6 +95,7 @@ static void choose_moments(struct visit *visit, const struct scenario *scenario,
                 visit->timelines.count * LEAST_ITEMS < items)
                 add_finding(visit, &report->entries[i]);
     visit->timelines.items_each = time_min(items / visit->timelines.count + 1, MOST_ITEMS);
+    visit->timelines.bytes_each = bytes / visit->timelines.count;
 }
 
 /* Returns a new string. */
@@ -111,7 +113,7 @@ static char *base64(const struct blob *blob)
     return text;
 }
 
-/* A picture with no "png" is the same as the one before. The last is kept whatever its size. */
+/* A picture with no "png" is the same as the one before. Each leaves room for the last. */
 static bool take_shot(struct visit *visit, const struct moment *now, cJSON *list, struct error *err)
 {
     const struct picture *picture = machine_picture(now->machine);
@@ -121,13 +123,13 @@ static bool take_shot(struct visit *visit, const struct moment *now, cJSON *list
     char *text = base64(&png);
     size_t bytes = strlen(text);
     if (ok && picture->height &&
-        (bytes <= visit->picture_bytes || now->frame == visit->report->frames)) {
+        bytes * (now->frame < visit->report->frames ? 2 : 1) <= visit->picture_bytes) {
         cJSON *object = cJSON_CreateObject();
         cJSON_AddNumberToObject(object, "frame", now->frame);
         if (is_new)
             cJSON_AddStringToObject(object, "png", text);
         cJSON_AddItemToArray(list, object);
-        visit->picture_bytes -= time_min(bytes, visit->picture_bytes);
+        visit->picture_bytes -= bytes;
         visit->shown_hash = picture_hash(picture);
     }
     free(text);
@@ -167,7 +169,7 @@ bool visit_run(const struct scenario *scenario, const struct report *report,
     struct visit visit = {report, options, scenario->system ? &model_follower : &console_follower,
                           .picture_bytes = bytes / 100 * PICTURE_SHARE};
     visit.timelines = (struct timelines){.report = report, .describe = visit.follower->describe};
-    choose_moments(&visit, scenario, bytes / 100 * TIMELINE_SHARE / ITEM_BYTES);
+    choose_moments(&visit, scenario, bytes / 100 * TIMELINE_SHARE);
 
     /* It owns nothing. Only the input is left to stop the machine. */
     struct scenario bare = *scenario;

@@ -52,6 +52,7 @@ function showPage(data) {
     data.remarks.map((remark) => h('p.panel', {}, remark.text)),
     data.stress && stressSummary(data.stress),
     data.sweep && sweepTable(data.sweep),
+    data.sweep && data.sweep.length < data.run_count && h('p.hint', {}, 'The other rows did not fit on this page.'),
     data.run_count === 1 && !data.stress ? runBody(data.runs[0]) : runList(data)));
 }
 
