@@ -2,8 +2,8 @@
 
 #include "cosim/base/text.h"
 #include "cosim/page/plot.h"
-#include "cosim/profile/document.h"
-#include "cosim/profile/look.h"
+#include "cosim/profile/measures.h"
+#include "cosim/report/document.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -14,12 +14,8 @@ static void add_plot(cJSON *plots, const struct profile *profile, enum cpu cpu, 
 {
     struct plot plot;
     plot_init(&plot, profile->frame_count, points);
-    for (size_t frame = 0; frame < profile->frame_count; frame++) {
-        struct split split;
-        for (enum use use = 0; use < USE_COUNT; use++)
-            split.cycles[use] = profile->frames[frame].cycles[cpu][use];
-        plot_set_frame(&plot, frame, round(percent_of(split_busy(&split), split_total(&split))));
-    }
+    for (uint32_t frame = 0; frame < profile->frame_count; frame++)
+        plot_set_frame(&plot, frame, round(load_in_frame(profile, cpu, frame)));
     plot_finish(&plot, plots, "load", cpu);
 }
 
@@ -47,12 +43,12 @@ static cJSON *hot_functions(const struct cpu_profile *cpu)
     return list;
 }
 
-void load_add(cJSON *run, const struct profile *profile, const struct report *report, size_t points)
+void load_add(cJSON *run, const struct profile *profile, size_t points)
 {
     cJSON *object = cJSON_AddObjectToObject(run, "profile");
-    cJSON *whole = profile_document(profile, report);
-    document_add_text(object, "summary", look_text(whole, "summary"));
-    cJSON_Delete(whole);
+    char *summary = limit_of(profile).summary;
+    document_add_text(object, "summary", summary);
+    free(summary);
     const double range[] = {profile->range.first, profile->range.end};
     cJSON_AddItemToObject(object, "range", cJSON_CreateDoubleArray(range, 2));
 

@@ -191,7 +191,7 @@ bool visit_run(const struct scenario *scenario, const struct report *report,
     cJSON_AddItemToObject(object, "timelines", timelines_finish(&visit.timelines));
     if (visit.profiler) {
         if (ok)
-            load_add(object, profiler_result(visit.profiler), report, points);
+            load_add(object, profiler_result(visit.profiler), points);
         profiler_free(visit.profiler);
     }
     return ok;

@@ -85,10 +85,23 @@ function findingCard(run, finding, isOpen) {
     h(`span.badge.${finding.severity}`, {}, finding.severity),
     h('span.what', {},
       h('span.where', {}, h('b', {}, finding.type), ` on ${finding.cpu}`,
-        finding.symbol && [' in ', h('code', {}, finding.symbol)], `, frame ${number(finding.frame)}`,
+        finding.symbol ? ' in ' : ' at ', h('code', {}, finding.symbol || finding.pc), `, frame ${number(finding.frame)}`,
         finding.expected && ' (expected)'),
       h('span', {}, finding.message)),
   ], () => findingBody(run, finding), isOpen);
+}
+
+/* The first is open, unless it is a note. Several notes are folded into one card. */
+function findingCards(run, list) {
+  const notes = list.filter((finding) => finding.severity === 'note');
+  const noteCards = () => notes.map((finding) => findingCard(run, finding));
+  const types = [...new Set(notes.map((finding) => finding.type))].join(', ');
+  return [
+    ...list.filter((finding) => finding.severity !== 'note').map((finding, i) => findingCard(run, finding, i === 0)),
+    ...(notes.length < 2 ? noteCards() :
+      [folded('card.note', [h('span.badge.note', {}, `${notes.length} notes`), h('span.what', {}, types)],
+        noteCards)]),
+  ];
 }
 
 /* A section on one of the report's lists, unless that is empty. */
@@ -134,14 +147,13 @@ function facts(report) {
 }
 
 function runBody(run) {
-  const cards = (list) => list.map((finding, i) =>
-    findingCard(run, finding, list === run.report.findings && i === 0 && finding.severity !== 'note'));
+  const cards = (list) => list.map((finding) => findingCard(run, finding));
   const place = (site) => `${site.cpu}: ${site.symbol || site.pc}`;
   const shots = run.pictures || [];
   return [
     tiles(run),
     !run.timelines && h('p.hint', {}, 'For pictures and timelines of this run, make a report of it alone.'),
-    listSection(run, 'findings', 'Findings', cards),
+    listSection(run, 'findings', 'Findings', (list) => findingCards(run, list)),
     plotSections(run),
     run.profile && section(`Hot functions, frames ${run.profile.range.map(number).join(' to ')}`, hotFunctions(run)),
     shots.length > 0 && section('Screenshots', h('div.film', {},
