@@ -132,6 +132,34 @@ START_TEST(slack_runs_from_the_sight_of_a_value_to_its_replacement)
 }
 END_TEST
 
+/* The slave misses the first of two values. That is no loss only if a handler wrote it over a value
+ * of its own, and the code that it interrupted wrote the second. */
+START_TEST(a_word_that_a_handler_gives_back_is_no_lost_message)
+{
+    enum { GIVEN_BACK, NO_HANDLER, BOTH_IN_HANDLER, NOT_BORROWED, STACK = 0x06040000 };
+    const struct trace_event interrupt = {.pc = ELSEWHERE,
+                                          .address = ELSEWHERE + 0x40,
+                                          .value = 68,
+                                          .kind = TRACE_INTERRUPT,
+                                          .size = 8,
+                                          .cpu = CPU_MSH2};
+    const struct trace_event resume = {
+        .address = ELSEWHERE, .value = STACK, .kind = TRACE_RESUME, .cpu = CPU_MSH2};
+    uint32_t borrowed = _i == NOT_BORROWED ? 0 : 0x55;
+    if (_i != NO_HANDLER)
+        feed(interrupt);
+    touch(CPU_MSH2, TRACE_WRITE, ELSEWHERE + 0x40, COMM0, 2, borrowed, 0);
+    touch(CPU_SSH2, TRACE_READ, POLL, COMM0, 2, borrowed, 0);
+    touch(CPU_MSH2, TRACE_WRITE, ELSEWHERE + 0x42, COMM0, 2, 7, 0);
+    if (_i == GIVEN_BACK || _i == NOT_BORROWED)
+        feed(resume);
+    touch(CPU_MSH2, TRACE_WRITE, ELSEWHERE + 2, COMM0, 2, 9, 0);
+    touch(CPU_SSH2, TRACE_READ, POLL, COMM0, 2, 9, 0);
+    finish();
+    ck_assert_int_eq(find("lost-message") != NULL, _i != GIVEN_BACK);
+}
+END_TEST
+
 START_TEST(a_count_in_one_byte_hides_nothing_in_the_other)
 {
     touch(CPU_MSH2, TRACE_WRITE, ELSEWHERE, COMM0, 1, 1, 0);
@@ -268,6 +296,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(cases, a_count_does_not_depend_on_the_passes_traced, 0, 2);
     tcase_add_loop_test(cases, writes_conflict_only_in_the_same_byte, 0, 4);
     tcase_add_test(cases, slack_runs_from_the_sight_of_a_value_to_its_replacement);
+    tcase_add_loop_test(cases, a_word_that_a_handler_gives_back_is_no_lost_message, 0, 4);
     tcase_add_test(cases, a_count_in_one_byte_hides_nothing_in_the_other);
     tcase_add_test(cases, a_pulse_between_two_polls_is_a_lost_message);
     tcase_add_test(cases, a_race_is_news_once_and_before_the_end);
