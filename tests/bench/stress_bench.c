@@ -6,12 +6,20 @@
 #include "tests/bench/child.h"
 
 #include <err.h>
+#include <glob.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define PASSING "12-skipped-join-fixed"
 
-enum { SPEED_RUNS = 5000, MEMORY_RUNS = 100000, SEARCH_RUNS = 1000, SEEDS = 9, KIB = 1024 };
+enum {
+    SPEED_RUNS = 5000,
+    MEMORY_RUNS = 100000,
+    SEARCH_RUNS = 1000,
+    TWIN_RUNS = 10000,
+    SEEDS = 9,
+    KIB = 1024
+};
 
 /* The report is the caller's. */
 static cJSON *stress(const char *hazard, uint32_t runs, const char *option, bool watch_memory,
@@ -38,12 +46,12 @@ static cJSON *stress(const char *hazard, uint32_t runs, const char *option, bool
 
 static void print_speed(uint32_t runs)
 {
-    static const char *const jobs[] = {"--jobs=1", "--jobs=2"};
-    puts("| Jobs | runs of 10 frames a second |\n| --- | ---: |");
+    static const char *const jobs[] = {"--jobs=1", "--jobs=2", "--jobs=2 --schedule=free"};
+    puts("| Options | runs of 10 frames a second |\n| --- | ---: |");
     for (size_t i = 0; i < COUNT_OF(jobs); i++) {
         struct child_result result;
         cJSON_Delete(stress(PASSING, runs, jobs[i], false, &result));
-        printf("| %zu | %.0f |\n", i + 1, runs / result.seconds);
+        printf("| `%s` | %.0f |\n", jobs[i], runs / result.seconds);
     }
 }
 
@@ -104,14 +112,35 @@ static void print_search(uint32_t runs)
     }
 }
 
+static void print_twins(uint32_t runs)
+{
+    glob_t twins;
+    if (glob(HAZARDS_PATH "/*-fixed.json", 0, NULL, &twins) != 0)
+        errx(EXIT_FAILURE, "%s has no fixed twins", HAZARDS_PATH);
+    puts("| Twin | runs | failures | warnings |\n| --- | ---: | ---: | ---: |");
+    for (size_t i = 0; i < twins.gl_pathc; i++) {
+        char *name = basename(twins.gl_pathv[i]);
+        *strrchr(name, '.') = '\0';
+        struct child_result result;
+        cJSON *report = stress(name, runs, "--jobs=2", false, &result);
+        printf("| `%s` | %d | %d | %d |\n", name, json_get(report, "runs")->valueint,
+               cJSON_GetArraySize(json_get(report, "failures")),
+               cJSON_GetArraySize(json_get(report, "warnings")));
+        fflush(stdout);
+        cJSON_Delete(report);
+    }
+    globfree(&twins);
+}
+
 int main(int argc, char **argv)
 {
-    static const char *const names[] = {"speed", "memory", "search", NULL};
-    static void (*const tables[])(uint32_t) = {print_speed, print_memory, print_search};
-    static const uint32_t default_runs[] = {SPEED_RUNS, MEMORY_RUNS, SEARCH_RUNS};
+    static const char *const names[] = {"speed", "memory", "search", "twins", NULL};
+    static void (*const tables[])(uint32_t) = {print_speed, print_memory, print_search,
+                                               print_twins};
+    static const uint32_t default_runs[] = {SPEED_RUNS, MEMORY_RUNS, SEARCH_RUNS, TWIN_RUNS};
     int table = argc == 2 || argc == 3 ? word_find(argv[1], names) : -1;
     if (table < 0)
-        errx(2, "usage: stress-bench speed|memory|search [RUNS]");
+        errx(2, "usage: stress-bench speed|memory|search|twins [RUNS]");
     int64_t runs = default_runs[table];
     struct error failure;
     if (argc == 3 && !word_number_in(argv[2], 1, INT32_MAX, &runs, &failure))
