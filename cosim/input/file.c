@@ -10,6 +10,12 @@
 
 enum { READ_BYTES = 1 << 16 };
 
+struct blob blob_copy(const struct blob *blob)
+{
+    return (struct blob){memcpy(alloc_zeroed(blob->bytes + 1, 1), blob->data, blob->bytes),
+                         blob->bytes};
+}
+
 /* Returns 0 or an errno value. A pipe or a device tells no size, so the limit is kept while
  * reading too. */
 static int read_all(int fd, size_t limit, struct blob *blob)

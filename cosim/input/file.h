@@ -14,6 +14,8 @@ struct blob {
     size_t bytes;
 };
 
+struct blob blob_copy(const struct blob *blob);
+
 /* `what` names the sort of file in messages: "ROM", "scenario". */
 bool file_read(const char *path, const char *what, size_t limit_mib, struct blob *blob,
                struct error *err);

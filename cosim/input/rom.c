@@ -49,16 +49,8 @@ static void swap_bytes(struct blob *rom)
         store16(rom->data + i, __builtin_bswap16(load16(rom->data + i)));
 }
 
-static bool apply_patch(const char *patch_path, struct blob *rom, struct error *err)
-{
-    struct blob patch;
-    bool ok = file_read(patch_path, "IPS patch", ROM_LIMIT_MIB, &patch, err) &&
-              ips_apply(patch_path, &patch, rom, err);
-    free(patch.data);
-    return ok;
-}
-
-bool rom_prepare(const char *path, const char *patch_path, struct blob *rom, struct error *err)
+bool rom_prepare(const char *path, const char *patch_path, const struct blob *patch,
+                 struct blob *rom, struct error *err)
 {
     if (unpack_is_needed(rom)) {
         struct blob packed = *rom;
@@ -78,7 +70,7 @@ bool rom_prepare(const char *path, const char *patch_path, struct blob *rom, str
         swap_bytes(rom);
 
     /* The patch comes before the judgement: some hacks turn a Mega Drive game into a 32X one. */
-    if (patch_path && !apply_patch(patch_path, rom, err))
+    if (patch_path && !ips_apply(patch_path, patch, rom, err))
         return false;
     pad_to_even(rom);
     return cartridge_check(path, rom, err);

@@ -7,8 +7,6 @@
 #include <string.h>
 #include <xxhash.h>
 
-enum { PNG_LIMIT_MIB = 4 };
-
 bool picture_encode(const struct picture *picture, struct blob *png, struct error *err)
 {
     png_image image = {.version = PNG_IMAGE_VERSION,
@@ -47,14 +45,12 @@ static bool decode(const char *path, const struct blob *file, png_image *image,
     return error_set(err, "%s: cannot read the picture as PNG: %s", path, image->message);
 }
 
-bool picture_read(const char *path, struct picture *picture, struct error *err)
+bool picture_decode(const char *path, const struct blob *file, struct picture *picture,
+                    struct error *err)
 {
-    struct blob file;
     png_image image = {.version = PNG_IMAGE_VERSION};
-    bool ok = file_read(path, "picture", PNG_LIMIT_MIB, &file, err) &&
-              decode(path, &file, &image, picture, err);
+    bool ok = decode(path, file, &image, picture, err);
     png_image_free(&image);
-    free(file.data);
     return ok;
 }
 

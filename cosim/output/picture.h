@@ -5,10 +5,13 @@
 #include "cosim/input/file.h"
 #include "cosim/machine/machine.h"
 
+enum { PICTURE_LIMIT_MIB = 4 };
+
 /* The caller frees the blob whatever the result. The error names no file. */
 bool picture_encode(const struct picture *picture, struct blob *png, struct error *err);
 bool picture_write(const char *path, const struct picture *picture, struct error *err);
-bool picture_read(const char *path, struct picture *picture, struct error *err);
+bool picture_decode(const char *path, const struct blob *file, struct picture *picture,
+                    struct error *err);
 
 uint64_t picture_hash(const struct picture *picture);
 

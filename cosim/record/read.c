@@ -140,6 +140,7 @@ static bool read_document(struct recording *recording)
             return false;
     return json_string(json, json_get(json->root, "release"), &recording->release) &&
            json_string(json, json_get(json->root, "file"), &recording->scenario_path) &&
+           json_string(json, json_get(json->root, "file_from_here"), &recording->scenario_way) &&
            json_string(json, json_get(json->root, "rom"), &recording->rom_path) &&
            read_hash(json, json_get(json->root, "rom_hash"), &recording->rom_hash) &&
            read_settings(json, &recording->overrides) && read_faults(recording) &&
@@ -150,13 +151,15 @@ bool recording_read(struct recording *recording, const char *path, struct error 
 {
     *recording = (struct recording){.path = path};
     struct blob text;
-    bool ok = container_read(path, &text, err) && json_parse(&recording->json, path, &text, err);
+    bool ok = container_read(path, &text, &recording->attachments, err) &&
+              json_parse(&recording->json, path, &text, err);
     free(text.data);
     return ok && read_document(recording);
 }
 
 void recording_free(struct recording *recording)
 {
+    attachments_free(&recording->attachments);
     free(recording->faults);
     json_free(&recording->json);
 }

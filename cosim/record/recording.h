@@ -24,7 +24,9 @@ struct recorded_fault {
 struct recording {
     const char *path, *release;
     const char *scenario_path, *rom_path;
+    const char *scenario_way; /* its path from the recording's folder, or NULL */
     uint64_t rom_hash;
+    struct attachments attachments;
     struct overrides overrides; /* with the carried files */
     struct recorded_fault *faults;
     size_t fault_count;

@@ -8,27 +8,28 @@
 #include <string.h>
 #include <unistd.h>
 
-static bool load_from(struct replay *replay, const char *path, struct error *err)
+/* Where the scenario is taken to lie, and the ROM if it is not where that says. */
+struct place {
+    const char *scenario, *rom;
+};
+
+static bool load_from(struct replay *replay, struct place place, struct error *err)
 {
     scenario_free(&replay->scenario);
-    return scenario_load(&replay->scenario, path, &replay->overrides, ".", err);
+    replay->overrides.rom = place.rom;
+    return scenario_load(&replay->scenario, place.scenario, &replay->overrides, ".", err);
 }
 
-/* Files that are no longer where they were may have travelled with the recording. */
-static bool load_scenario(struct replay *replay, struct error *err)
+static bool has_recorded_rom(const struct replay *replay)
 {
-    const struct recording *recording = &replay->recording;
-    struct error cause, ignored;
-    if (load_from(replay, recording->scenario_path, &cause))
-        return true;
-    const char *name = basename(recording->path);
-    replay->moved_path = text_format("%.*s%s", (int)(name - recording->path), recording->path,
-                                     basename(recording->scenario_path));
-    return load_from(replay, replay->moved_path, &ignored) ||
-           error_set(err, "%.200s: %.700s%s", recording->path, cause.message,
-                     replay->overrides.rom || access(recording->rom_path, F_OK) == 0
-                         ? ""
-                         : "; name the ROM with --rom, or put it beside the recording");
+    return recording_rom_hash(&replay->scenario) == replay->recording.rom_hash;
+}
+
+static const char *from_recording(struct replay *replay, const char *way)
+{
+    const char *path = replay->recording.path;
+    return paths_add(&replay->places,
+                     text_format("%.*s%s", (int)(basename(path) - path), path, way));
 }
 
 static bool is_same_file(const char *a, const char *b)
@@ -40,23 +41,76 @@ static bool is_same_file(const char *a, const char *b)
     return same;
 }
 
-static bool check_rebuilt(struct replay *replay, const struct overrides *given, struct error *err)
+enum { SCENARIO_PLACES = 3 };
+
+/* Where it was, where it is if it has moved along with the recording, and beside that. */
+static const char *scenario_place(struct replay *replay, unsigned index)
 {
     const struct recording *recording = &replay->recording;
-    if (!given->rom)
-        return error_set(
-            err,
-            "%s: this is not the ROM that %s was recorded with: its hash is %016" PRIx64
-            ", not %016" PRIx64 ". To try the same faults on it, name it with --rom",
-            replay->scenario.rom_path, recording->path, recording_rom_hash(&replay->scenario),
-            recording->rom_hash);
-    bool has_symbols = given->symbol_file_count || replay->moved_path ||
-                       is_same_file(given->rom, recording->rom_path);
-    if (!has_symbols && retarget_needs_symbols(recording))
-        return error_set(
-            err, "%s: the recorded symbol files are those of %s; name this ROM's with --symbols",
-            given->rom, recording->rom_path);
-    return retarget_places(recording, &replay->scenario, err);
+    if (index == 0)
+        return recording->scenario_path;
+    bool has_way = index == 1 && recording->scenario_way;
+    return from_recording(replay,
+                          has_way ? recording->scenario_way : basename(recording->scenario_path));
+}
+
+/* Loads it with the recorded ROM if that can be found, and else with the first that can. */
+static bool load_recorded(struct replay *replay, const char *rom, struct error *err)
+{
+    const struct recording *recording = &replay->recording;
+    struct place other = {0};
+    struct error cause, later;
+    for (unsigned i = 0; i <= SCENARIO_PLACES; i++) {
+        struct place place = {scenario_place(replay, i % SCENARIO_PLACES), rom};
+        if (i == SCENARIO_PLACES && !rom)
+            place.rom = from_recording(replay, basename(recording->rom_path));
+        if (!load_from(replay, place, i == 0 ? &cause : &later))
+            continue;
+        if (has_recorded_rom(replay))
+            return true;
+        other = other.scenario ? other : place;
+    }
+    if (other.scenario)
+        return load_from(replay, other, err);
+    return error_set(err, "%.200s: %.700s%s", recording->path, cause.message,
+                     rom || access(recording->rom_path, F_OK) == 0
+                         ? ""
+                         : "; name the ROM with --rom, or put it beside the recording");
+}
+
+/* A rebuilt ROM needs symbols of its own: those given, or those of a scenario that names it. */
+static bool load_rebuilt(struct replay *replay, const char *rom, struct error *err)
+{
+    struct error ignored;
+    replay->overrides.is_rebuilt = true;
+    for (unsigned i = 0; i < SCENARIO_PLACES; i++) {
+        struct place place = {scenario_place(replay, i), NULL};
+        if (load_from(replay, place, &ignored) && is_same_file(replay->scenario.rom_path, rom))
+            return true;
+    }
+    bool has_symbols = replay->overrides.only_these_symbols;
+    bool needs_symbols =
+        replay->overrides.symbol_file_count || json_get(replay->scenario.json.root, "symbols");
+    if (needs_symbols && !has_symbols)
+        return error_set(err,
+                         "%s: the recorded symbols are those of %s; name this ROM's with --symbols",
+                         rom, replay->recording.rom_path);
+    return load_recorded(replay, rom, err);
+}
+
+static bool load_scenario(struct replay *replay, const struct overrides *given, struct error *err)
+{
+    const struct recording *recording = &replay->recording;
+    bool is_loaded = load_recorded(replay, given->rom, err);
+    if (given->rom && access(given->rom, F_OK) == 0 && !(is_loaded && has_recorded_rom(replay)))
+        return load_rebuilt(replay, given->rom, err);
+    if (!is_loaded || has_recorded_rom(replay) || given->settings.count)
+        return is_loaded;
+    return error_set(err,
+                     "%s: this is not the ROM that %s was recorded with: its hash is %016" PRIx64
+                     ", not %016" PRIx64 ". To try the same faults on it, name it with --rom",
+                     replay->scenario.rom_path, recording->path,
+                     recording_rom_hash(&replay->scenario), recording->rom_hash);
 }
 
 static bool take_fault(struct replay *replay, size_t index, struct error *err)
@@ -82,7 +136,7 @@ bool replay_load(struct replay *replay, const char *path, const struct overrides
     if (!recording_read(recording, path, err))
         return false;
     replay->overrides = recording->overrides;
-    replay->overrides.rom = given->rom;
+    replay->overrides.attached = &recording->attachments;
     replay->overrides.model = given->model;
     replay->overrides.settings = given->settings;
     if (given->symbol_file_count) {
@@ -90,7 +144,7 @@ bool replay_load(struct replay *replay, const char *path, const struct overrides
         replay->overrides.symbol_file_count = given->symbol_file_count;
         memcpy(replay->overrides.symbol_files, given->symbol_files, sizeof given->symbol_files);
     }
-    if (!load_scenario(replay, err))
+    if (!load_scenario(replay, given, err))
         return false;
 
     scenario->output_count = 0;
@@ -100,10 +154,8 @@ bool replay_load(struct replay *replay, const char *path, const struct overrides
     for (size_t i = 0; i < recording->fault_count; i++)
         if (!take_fault(replay, i, err))
             return false;
-    replay->is_rebuilt =
-        recording_rom_hash(scenario) != recording->rom_hash || given->settings.count;
-    return !replay->is_rebuilt || (given->settings.count && !given->rom) ||
-           check_rebuilt(replay, given, err);
+    replay->is_rebuilt = !has_recorded_rom(replay) || given->settings.count;
+    return !replay->overrides.is_rebuilt || retarget_places(recording, scenario, err);
 }
 
 static bool compare_states(const struct recording *recording, const struct report *report,
@@ -180,5 +232,5 @@ void replay_free(struct replay *replay)
 {
     scenario_free(&replay->scenario);
     recording_free(&replay->recording);
-    free(replay->moved_path);
+    paths_free(&replay->places);
 }

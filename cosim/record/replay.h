@@ -8,7 +8,7 @@
 struct replay {
     struct recording recording;
     struct overrides overrides;
-    char *moved_path; /* the scenario's, if its files were found beside the recording */
+    struct paths places; /* at which its files were looked for */
     struct scenario scenario;
     bool is_rebuilt;         /* the ROM is not the recorded one */
     bool is_edited;          /* by a debugger, so that no divergence counts */

@@ -21,14 +21,6 @@ static const char *code_symbol(const struct recorded_fault *recorded)
     return goes_by_strike(recorded) ? recorded->struck_symbol : recorded->pc_symbol;
 }
 
-bool retarget_needs_symbols(const struct recording *recording)
-{
-    for (size_t i = 0; i < recording->fault_count; i++)
-        if (code_symbol(&recording->faults[i]) || recording->faults[i].where_symbol)
-            return true;
-    return false;
-}
-
 bool retarget_places(const struct recording *recording, struct scenario *scenario,
                      struct error *err)
 {

@@ -5,9 +5,6 @@
 
 #include "cosim/record/recording.h"
 
-/* Whether any fault goes by a symbol. */
-bool retarget_needs_symbols(const struct recording *recording);
-
 /* Moves each fault to where its symbols are now. False if one is gone. */
 bool retarget_places(const struct recording *recording, struct scenario *scenario,
                      struct error *err);

@@ -6,6 +6,7 @@
 #include "shm/alloc.h"
 
 #include <inttypes.h>
+#include <limits.h>
 #include <string.h>
 #include <unistd.h>
 #include <xxhash.h>
@@ -48,6 +49,34 @@ static void add_path(cJSON *object, const char *key, const char *path)
 {
     if (path)
         add_owned(object, key, absolute(path));
+}
+
+/* A new string that ends with a slash, or NULL if the file's folder is gone. */
+static char *real_folder(const char *path)
+{
+    char *folder = text_format("%.*s.", (int)(basename(path) - path), path);
+    char *real = realpath(folder, NULL);
+    char *whole = real ? text_format("%s%s", real, real[1] ? "/" : "") : NULL;
+    free(real);
+    free(folder);
+    return whole;
+}
+
+/* The path of `to` from the folder of `from`, which holds when the two move together. */
+static void add_way(cJSON *object, const char *key, const char *from, const char *to)
+{
+    char *here = real_folder(from), *there = real_folder(to);
+    if (here && there) {
+        size_t common = 0;
+        for (size_t i = 0; here[i] && here[i] == there[i]; i++)
+            common = here[i] == '/' ? i + 1 : common;
+        char way[PATH_MAX] = "";
+        for (const char *slash = here + common; (slash = strchr(slash, '/')); slash++)
+            text_append(way, sizeof way, "../");
+        add_owned(object, key, text_format("%s%s%s", way, there + common, basename(to)));
+    }
+    free(here);
+    free(there);
 }
 
 static void add_number(cJSON *object, const char *key, uint64_t number)
@@ -146,6 +175,7 @@ bool recording_write(const char *path, const struct scenario *scenario, const st
     cJSON *root = cJSON_CreateObject();
     cJSON_AddStringToObject(root, "release", COSIM_VERSION);
     add_path(root, "file", scenario->path);
+    add_way(root, "file_from_here", path, scenario->path);
     add_path(root, "rom", scenario->rom_path);
     add_hash(root, "rom_hash", recording_rom_hash(scenario));
     add_settings(root, scenario);
@@ -153,7 +183,7 @@ bool recording_write(const char *path, const struct scenario *scenario, const st
     add_result(root, report);
 
     char *text = alloc_checked(cJSON_PrintUnformatted(root));
-    bool ok = container_write(path, text, err);
+    bool ok = container_write(path, text, &scenario->attachments, err);
     free(text);
     cJSON_Delete(root);
     return ok;

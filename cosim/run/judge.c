@@ -74,7 +74,7 @@ static void describe_picture(const struct moment *now, const struct expectation 
     say(message, "the picture differs from %s", expectation->picture_path);
     struct picture *wanted = alloc_zeroed(1, sizeof *wanted);
     struct error ignored;
-    if (picture_read(expectation->picture_path, wanted, &ignored))
+    if (picture_decode(expectation->picture_path, &expectation->picture_file, wanted, &ignored))
         describe_difference(picture, wanted, message);
     free(wanted);
 }

@@ -99,10 +99,13 @@ static bool read_time(struct loader *loader, const cJSON *object, uint32_t least
 
 static bool read_picture(struct loader *loader, const cJSON *node, struct expectation *expectation)
 {
-    if (!loader_path(loader, node, &expectation->picture_path))
+    struct loader_file file;
+    if (!loader_attach(loader, ATTACHED_PICTURE, NULL, node, &file))
         return false;
+    expectation->picture_path = file.path;
+    expectation->picture_file = file.contents;
     struct picture *picture = alloc_zeroed(1, sizeof *picture);
-    bool ok = picture_read(expectation->picture_path, picture, loader->err);
+    bool ok = picture_decode(file.path, &file.contents, picture, loader->err);
     expectation->picture_hash = picture_hash(picture);
     free(picture);
     return ok;

@@ -1,9 +1,12 @@
 /* Finding the files that a scenario names, and loading its symbols. */
 #include "cosim/base/text.h"
+#include "cosim/input/rom.h"
+#include "cosim/output/picture.h"
 #include "cosim/scenario/loader.h"
 #include "shm/alloc.h"
 
 #include <string.h>
+#include <unistd.h>
 
 bool loader_path(struct loader *loader, const cJSON *node, const char **path)
 {
@@ -23,13 +26,64 @@ bool loader_read(struct loader *loader, enum carried which, const char *path, co
     return true;
 }
 
-static bool load_for(struct loader *loader, const char *cpu_word, const char *path)
+static const struct blob *find_carried(const struct loader *loader, enum attached_sort sort,
+                                       const char *name, bool is_there)
+{
+    const struct overrides *overrides = loader->scenario->overrides;
+    bool needs_file = sort == ATTACHED_SYMBOLS
+                          ? overrides->is_rebuilt || overrides->only_these_symbols
+                          : overrides->is_rebuilt && is_there;
+    return !overrides->attached || needs_file
+               ? NULL
+               : attachments_find(overrides->attached, &loader->scenario->attachments, name);
+}
+
+bool loader_attach(struct loader *loader, enum attached_sort sort, const char *option,
+                   const cJSON *node, struct loader_file *file)
+{
+    static const struct {
+        const char *what;
+        size_t limit_mib;
+    } sorts[] = {[ATTACHED_SYMBOLS] = {"symbol file", SYMBOLS_LIMIT_MIB},
+                 [ATTACHED_PATCH] = {"IPS patch", ROM_LIMIT_MIB},
+                 [ATTACHED_PICTURE] = {"picture", PICTURE_LIMIT_MIB}};
+    struct scenario *scenario = loader->scenario;
+    const char *name = option;
+    *file = (struct loader_file){0};
+    if (!option && !json_string(loader->json, node, &name))
+        return false;
+    if (!name)
+        return true;
+
+    bool is_there = option ? access(option, F_OK) == 0 : loader_path(loader, node, &file->path);
+    const struct blob *carried = find_carried(loader, sort, name, is_there);
+    if (!is_there && !option && !carried)
+        return false;
+    if (!file->path)
+        file->path = paths_add(&scenario->inputs, text_format("%s", name));
+    if (carried)
+        file->contents = blob_copy(carried);
+    else if (!file_read(file->path, sorts[sort].what, sorts[sort].limit_mib, &file->contents,
+                        loader->err))
+        return false;
+    attachments_add(&scenario->attachments, name, file->contents);
+    return scenario->attachments.bytes <= (size_t)ATTACHMENTS_LIMIT_MIB * MIB ||
+           error_set(loader->err,
+                     "%s: the symbol files, patch and pictures exceed the limit of %d MiB in all",
+                     file->path, ATTACHMENTS_LIMIT_MIB);
+}
+
+static bool load_for(struct loader *loader, const char *cpu_word, const char *option,
+                     const cJSON *node)
 {
     bool cpus[CPU_COUNT];
-    if (!loader_cpu_set(cpu_word, cpus, loader->err))
+    struct loader_file file;
+    if (!loader_cpu_set(cpu_word, cpus, loader->err) ||
+        !loader_attach(loader, ATTACHED_SYMBOLS, option, node, &file))
         return false;
     for (enum cpu cpu = 0; cpu < CPU_COUNT; cpu++)
-        if (cpus[cpu] && !symbols_load(loader->scenario->symbols[cpu], path, loader->err))
+        if (cpus[cpu] && !symbols_read(loader->scenario->symbols[cpu], file.path,
+                                       blob_copy(&file.contents), loader->err))
             return false;
     return true;
 }
@@ -41,8 +95,7 @@ static bool load_option(struct loader *loader, const char *option)
         return error_set(loader->err, "--symbols %s: name the CPU too: m68k=FILE or sh2=FILE",
                          option);
     char *cpu_word = alloc_checked(strndup(option, equals - option));
-    bool ok = load_for(loader, cpu_word,
-                       paths_add(&loader->scenario->inputs, text_format("%s", equals + 1)));
+    bool ok = load_for(loader, cpu_word, equals + 1, NULL);
     free(cpu_word);
     return ok;
 }
@@ -51,11 +104,9 @@ static bool load_member(struct loader *loader, const cJSON *member)
 {
     bool several = cJSON_IsArray(member);
     for (const cJSON *file = several ? member->child : member; file;
-         file = several ? file->next : NULL) {
-        const char *path = NULL;
-        if (!loader_path(loader, file, &path) || !load_for(loader, member->string, path))
+         file = several ? file->next : NULL)
+        if (!load_for(loader, member->string, NULL, file))
             return false;
-    }
     return true;
 }
 

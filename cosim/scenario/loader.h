@@ -20,6 +20,18 @@ bool loader_path(struct loader *loader, const cJSON *node, const char **path);
 /* As file_read(), unless a recording has carried the text. */
 bool loader_read(struct loader *loader, enum carried which, const char *path, const char *what,
                  size_t limit_mib, struct blob *blob);
+
+struct loader_file {
+    const char *path;     /* NULL if none was named */
+    struct blob contents; /* the scenario's */
+};
+
+enum attached_sort { ATTACHED_SYMBOLS, ATTACHED_PATCH, ATTACHED_PICTURE };
+
+/* Reads the file that an option names, or else `node`, or what a recording has carried of it, into
+ * the scenario's attachments. */
+bool loader_attach(struct loader *loader, enum attached_sort sort, const char *option,
+                   const cJSON *node, struct loader_file *file);
 bool loader_symbols(struct loader *loader, const cJSON *node, const struct overrides *overrides);
 
 /* values.c */

@@ -83,20 +83,19 @@ static bool check_keys(struct loader *loader)
 static bool read_rom(struct loader *loader, const struct overrides *overrides)
 {
     struct scenario *scenario = loader->scenario;
-    const char *path = scenario->path, *patch = NULL;
+    const char *path = scenario->path;
+    struct loader_file patch;
     if (scenario->system)
         return true;
     if (overrides->rom)
         path = option_path(loader, overrides->rom);
     if ((!overrides->rom && !loader_path(loader, member(loader, "rom"), &path)) ||
-        !loader_path(loader, member(loader, "patch"), &patch))
+        !loader_attach(loader, ATTACHED_PATCH, overrides->patch, member(loader, "patch"), &patch))
         return false;
     scenario->rom_path = path;
-    if (overrides->patch)
-        patch = option_path(loader, overrides->patch);
     return (scenario->rom.data ||
             file_read(path, "ROM", ROM_LIMIT_MIB, &scenario->rom, loader->err)) &&
-           rom_prepare(path, patch, &scenario->rom, loader->err);
+           rom_prepare(path, patch.path, &patch.contents, &scenario->rom, loader->err);
 }
 
 static bool read_poke(struct loader *loader, const cJSON *object)
@@ -254,6 +253,7 @@ void scenario_free(struct scenario *scenario)
     free(scenario->faults);
     free(scenario->suppressions);
     paths_free(&scenario->what_if);
+    attachments_free(&scenario->attachments);
     paths_free(&scenario->inputs);
     paths_free(&scenario->output_paths);
     json_free(&scenario->json);

@@ -5,6 +5,7 @@
 
 #include "cosim/input/json.h"
 #include "cosim/report/pattern.h"
+#include "cosim/scenario/attachments.h"
 
 enum {
     SCENARIO_DEFAULT_FRAMES = 600,
@@ -83,6 +84,7 @@ struct expectation {
     struct condition condition;
     uint64_t picture_hash;
     const char *picture_path; /* or NULL, if only the hash was given */
+    struct blob picture_file; /* among the attachments */
     struct pattern pattern;
     uint32_t exit_status;
     const char *printed;
@@ -169,6 +171,7 @@ struct scenario {
     size_t fault_count, fault_capacity;
     bool uses_output_folder;
 
+    struct attachments attachments;
     struct paths inputs; /* every file that was read */
     struct paths output_paths;
     struct paths measure_names; /* of the values that expectations have added */
@@ -221,6 +224,8 @@ struct overrides {
     const char *rom;
     bool only_these_symbols;
     const char *carried[CARRIED_COUNT]; /* each stands in for its file */
+    const struct attachments *attached; /* likewise; or NULL */
+    bool is_rebuilt; /* then those stand in only for a patch or a picture that is gone */
 };
 
 /* As scenarios and options spell them. */

@@ -84,16 +84,17 @@ static void sort(struct symbols *symbols)
     qsort(symbols->by_name, symbols->count, sizeof(struct symbol *), compare_names);
 }
 
-bool symbols_load(struct symbols *symbols, const char *path, struct error *err)
+bool symbols_read(struct symbols *symbols, const char *path, struct blob contents,
+                  struct error *err)
 {
-    if (symbols->file_count == SYMBOLS_MAX_FILES)
+    if (symbols->file_count == SYMBOLS_MAX_FILES) {
+        free(contents.data);
         return error_set(err, "%s: %s has more than the limit of %d symbol files", path,
                          cpu_name(symbols->cpu), SYMBOLS_MAX_FILES);
+    }
     struct symbol_file *file = &symbols->files[symbols->file_count++];
     file->path = path;
-    if (!file_read(path, "symbol file", SYMBOLS_LIMIT_MIB, &file->contents, err))
-        return false;
-
+    file->contents = contents;
     symbols->file_bytes += file->contents.bytes;
     if (symbols->file_bytes > (size_t)SYMBOLS_LIMIT_MIB * MIB)
         return error_set(err, "%s: the symbol files of %s exceed the limit of %d MiB in all", path,

@@ -4,7 +4,7 @@
 #define COSIM_SYMBOLS_SYMBOLS_H
 
 #include "cosim/base/console.h"
-#include "cosim/base/error.h"
+#include "cosim/input/file.h"
 
 #include <stddef.h>
 
@@ -15,8 +15,10 @@ struct symbols;
 struct symbols *symbols_create(enum cpu cpu);
 void symbols_free(struct symbols *symbols);
 
-/* Adds an ELF file, a GNU ld map, the output of `nm` or a list of addresses and names. */
-bool symbols_load(struct symbols *symbols, const char *path, struct error *err);
+/* Adds an ELF file, a GNU ld map, the output of `nm` or a list of addresses and names. Takes over
+ * `contents`. */
+bool symbols_read(struct symbols *symbols, const char *path, struct blob contents,
+                  struct error *err);
 
 /* The `path` that the first ELF file was loaded by, if that still lasts; NULL if there is none. */
 const char *symbols_elf_path(const struct symbols *symbols);

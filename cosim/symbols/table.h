@@ -34,7 +34,7 @@ struct symbols {
     size_t file_count, file_bytes;
 };
 
-/* Keeps one more than the limit, which symbols_load() then refuses. */
+/* Keeps one more than the limit, which symbols_read() then refuses. */
 void symbols_add(struct symbols *symbols, struct symbol symbol);
 
 bool symbols_read_elf(struct symbols *symbols, const char *path, struct symbol_file *file,

@@ -28,7 +28,8 @@ static void assert_replays(const struct outcome *run, const char *path)
     struct outcome *replay = cosim("replay", path, "--json");
     ck_assert_status(replay, run->status);
     ck_assert_str_eq(outcome_text(replay, "replay.outcome"), "same");
-    static const char *const keys[] = {"state_hash", "findings", "faults", "schedule"};
+    static const char *const keys[] = {"state_hash", "findings",   "faults",
+                                       "schedule",   "parameters", "what_if"};
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         ck_assert_msg(cJSON_Compare(outcome_at(run, keys[i]), outcome_at(replay, keys[i]), true),
                       "%s differs", keys[i]);
@@ -49,11 +50,13 @@ static void edit_recording(const char *old, const char *new)
 {
     struct blob text;
     struct error err;
-    ck_assert(container_read("a.rec", &text, &err));
+    struct attachments attachments = {0};
+    ck_assert(container_read("a.rec", &text, &attachments, &err));
     char *place = strstr((char *)text.data, old);
     ck_assert_ptr_nonnull(place);
     mempcpy(place, new, strlen(old));
-    ck_assert(container_write("a.rec", (char *)text.data, &err));
+    ck_assert(container_write("a.rec", (char *)text.data, &attachments, &err));
+    attachments_free(&attachments);
     free(text.data);
 }
 
@@ -80,6 +83,45 @@ START_TEST(a_bare_rom_travels_with_its_recording)
 }
 END_TEST
 
+START_TEST(a_recording_needs_only_its_rom)
+{
+    ck_assert_int_eq(mkdir("made", S_IRWXU) | mkdir("sent", S_IRWXU) | chdir("made"), 0);
+    guest_build("victim", NULL);
+    static const char patch[] = "PATCH\0\1\x50\0\1!EOF";
+    scratch_write("name.ips", patch, sizeof patch - 1);
+    outcome_free(cosim("run", "victim.32x", "--frames", "5", "--screenshot", "shot.png"));
+    scratch_text("all.json",
+                 "{'rom': 'victim.32x', 'frames': 5, 'patch': 'name.ips', 'faults': [" DROP "],"
+                 " 'parameters': {'n': {'default': 1, 'min': 0, 'max': 9}}, 'what_if': "
+                 "{'m68k_sdram_window': '0x400000'},"
+                 " 'symbols': {'m68k': 'victim.m68k.elf'}, 'expect': [{'picture': 'shot.png'},"
+                 " {'cpu': 'm68k', 'read16': 'later', 'equals': '=n'}]}");
+    struct outcome *run = cosim("run", "all.json", "--json", "--set", "n=7", "--symbols",
+                                "sh2=victim.sh2.elf", "--record", "../sent/a.rec");
+    ck_assert_status(run, 1);
+    ck_assert_int_eq(
+        rename("victim.32x", "../sent/victim.32x") | chdir("..") | rename("made", "gone"), 0);
+    assert_replays(run, "sent/a.rec");
+    outcome_free(run);
+}
+END_TEST
+
+START_TEST(a_project_moves_with_its_recordings)
+{
+    ck_assert_int_eq(mkdir("here", S_IRWXU) | mkdir("here/out", S_IRWXU) | chdir("here"), 0);
+    struct outcome *run = record_a_failure();
+    outcome_free(cosim("run", "victim.json", "--record", "out/b.rec"));
+    ck_assert_int_eq(chdir("..") | rename("here", "there") | chdir("there"), 0);
+    assert_replays(run, "a.rec");
+    guest_build("victim", "PADDING=22");
+    struct outcome *replay = cosim("replay", "out/b.rec", "--rom", "victim.32x", "--json");
+    ck_assert_status(replay, 1);
+    ck_assert_str_eq(outcome_text(replay, "replay.outcome"), "rebuilt");
+    outcome_free(replay);
+    outcome_free(run);
+}
+END_TEST
+
 START_TEST(a_divergence_is_placed)
 {
     outcome_free(record_a_failure());
@@ -102,7 +144,7 @@ START_TEST(a_damaged_recording_is_refused)
     struct blob file = scratch_read("a.rec");
     scratch_write("short.rec", file.data, file.bytes - 9);
     assert_refused("short.rec", "damaged");
-    for (size_t i = 0; i < file.bytes; i += i < 32 ? 1 : 97) {
+    for (size_t i = 0; i < file.bytes; i += i < 48 ? 1 : file.bytes / 16) {
         file.data[i] ^= 0x81;
         scratch_write("flipped.rec", file.data, file.bytes);
         file.data[i] ^= 0x81;
@@ -171,6 +213,8 @@ Suite *test_suite(void)
     TCase *replays = scratch_case(suite, "replays");
     tcase_add_test(replays, a_recording_carries_its_scenario_and_input);
     tcase_add_test(replays, a_bare_rom_travels_with_its_recording);
+    tcase_add_test(replays, a_recording_needs_only_its_rom);
+    tcase_add_test(replays, a_project_moves_with_its_recordings);
     tcase_add_loop_test(replays, a_divergence_is_placed, 0, 2);
     tcase_add_test(replays, a_damaged_recording_is_refused);
     tcase_add_test(replays, faults_follow_their_symbols_into_a_rebuilt_rom);

@@ -19,11 +19,10 @@ static void ask_about(const struct symbols *symbols, const struct symbol *symbol
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes)
 {
-    const char *path = fuzz_file(data, bytes);
     for (enum cpu cpu = CPU_M68K; cpu <= CPU_MSH2; cpu++) {
         struct symbols *symbols = symbols_create(cpu);
         struct error err;
-        if (symbols_load(symbols, path, &err))
+        if (symbols_read(symbols, "symbols", fuzz_blob(data, bytes), &err))
             for (size_t i = 0; i < symbols->count; i += symbols->count / MOST_QUESTIONS + 1)
                 ask_about(symbols, &symbols->items[i]);
         symbols_free(symbols);

@@ -67,9 +67,17 @@ static struct blob zeroes(size_t bytes)
     return (struct blob){alloc_zeroed(bytes + 1, 1), bytes};
 }
 
+static bool prepare(struct blob *rom, const char *patch_path)
+{
+    struct blob patch = patch_path ? scratch_read(patch_path) : (struct blob){0};
+    bool ok = rom_prepare("game", patch_path, &patch, rom, &err);
+    free(patch.data);
+    return ok;
+}
+
 static struct blob prepared(struct blob rom, const char *patch)
 {
-    bool ok = rom_prepare("game", patch, &rom, &err);
+    bool ok = prepare(&rom, patch);
     ck_assert_msg(ok, "%s", err.message);
     return rom;
 }
@@ -85,7 +93,7 @@ static void assert_becomes_mars_rom(struct blob file)
 
 static void assert_refused(struct blob file, const char *patch, const char *cause)
 {
-    ck_assert(!rom_prepare("game", patch, &file, &err));
+    ck_assert(!prepare(&file, patch));
     ck_assert_contains(err.message, cause);
     free(file.data);
 }

@@ -51,7 +51,10 @@ START_TEST(a_picture_comes_back_from_its_file)
 {
     static struct picture picture = {.height = 224}, again;
     picture.rgb[223][319][2] = 0x42;
-    ck_assert(picture_write("a.png", &picture, &err) && picture_read("a.png", &again, &err));
+    ck_assert(picture_write("a.png", &picture, &err));
+    struct blob file = scratch_read("a.png");
+    ck_assert(picture_decode("a.png", &file, &again, &err));
+    free(file.data);
     ck_assert_uint_eq(picture_pixel(&again, 319, 223), 0x000042);
     ck_assert_uint_eq(picture_hash(&again), picture_hash(&picture));
     again.rgb[223][319][2]++;

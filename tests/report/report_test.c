@@ -34,7 +34,7 @@ static void begin(const char *listing)
         .name = "<a&b>.json", .symbols = symbols, .fail_on = FAIL_ON_ERROR, .seconds = 1};
     if (listing) {
         scratch_text("list", "%s", listing);
-        ck_assert(symbols_load(symbols[CPU_MSH2], "list", &err));
+        ck_assert(symbols_read(symbols[CPU_MSH2], "list", scratch_read("list"), &err));
     }
 }
 

@@ -43,7 +43,7 @@ static void compile(const struct build *build)
 static struct symbols *load(enum cpu cpu, const char *path)
 {
     struct symbols *symbols = symbols_create(cpu);
-    bool ok = symbols_load(symbols, path, &err);
+    bool ok = symbols_read(symbols, path, scratch_read(path), &err);
     ck_assert_msg(ok, "%s", err.message);
     return symbols;
 }
@@ -93,7 +93,7 @@ START_TEST(the_other_cpus_file_is_refused)
 {
     compile(&builds[0]);
     struct symbols *symbols = symbols_create(CPU_MSH2);
-    ck_assert(!symbols_load(symbols, "game.elf", &err));
+    ck_assert(!symbols_read(symbols, "game.elf", scratch_read("game.elf"), &err));
     ck_assert_contains(err.message, "is for the 68000, but was given for msh2");
     symbols_free(symbols);
 }

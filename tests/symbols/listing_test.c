@@ -8,7 +8,7 @@ static struct symbols *load(enum cpu cpu, const char *text)
 {
     struct symbols *symbols = symbols_create(cpu);
     scratch_write("symbols", text, strlen(text));
-    bool ok = symbols_load(symbols, "symbols", &err);
+    bool ok = symbols_read(symbols, "symbols", scratch_read("symbols"), &err);
     ck_assert_msg(ok, "%s", err.message);
     return symbols;
 }
@@ -106,7 +106,7 @@ START_TEST(bad_files_are_refused)
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct symbols *symbols = symbols_create(CPU_MSH2);
         scratch_write("symbols", cases[i][0], strlen(cases[i][0]));
-        ck_assert(!symbols_load(symbols, "symbols", &err));
+        ck_assert(!symbols_read(symbols, "symbols", scratch_read("symbols"), &err));
         ck_assert_contains(err.message, cases[i][1]);
         symbols_free(symbols);
     }
