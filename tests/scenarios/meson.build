@@ -21,14 +21,13 @@ queue_source = scenarios_source / 'queue'
 test('queue/mends', cosim_exe, suite: 'scenarios', depends: scenario_roms, timeout: 300,
   args: ['run', '--fail-on', 'expectation', queue_source / 'as-written.json', '--sweep', 'mends=1..13'])
 
-foreach name, text : {
-  'as-intended': 'the 68000 has waited',
-  'vint-deadlock': 'the goal is reached',
-  'fallback': 'no command overtakes the ring',
-}
-  test('queue/stress-' + name, find_program('stress-finds'), suite: 'scenarios', depends: scenario_roms,
-    timeout: 600, args: [cosim_exe, queue_source / name + '.json', text])
-endforeach
+test('queue/late-barrier', cosim_exe, suite: 'scenarios', depends: scenario_roms, timeout: 300,
+  args: ['run', queue_source / 'mended-phase-3.json', queue_source / 'corrected-phase-3.json',
+    '--set', 'late_barrier=1'])
+
+# This also has stress find the lost wake-up, the V-INT deadlock and the fallback's reordering.
+test('trial/figures', find_program(scenarios_source / 'trial/figures'), suite: 'scenarios',
+  depends: scenario_roms, timeout: 1200, args: [cosim_exe, '/dev/null', '24'])
 
 test('queue/free-as-intended', find_program('free-finds'), suite: 'scenarios', depends: scenario_roms,
   timeout: 600, args: [cosim_exe, queue_source / 'as-intended.json'])
