@@ -23,6 +23,7 @@ subdir('sh2_proc')
 subdir('msh2_proc')
 subdir('ssh2_proc')
 subdir('model')
+subdir('systems')
 subdir('machine')
 
 # Users' files

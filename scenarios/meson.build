@@ -18,7 +18,7 @@ lib_link = custom_target(output: 'lib', build_by_default: true,
 # Each folder adds its scenarios, as FOLDER/NAME, and their ROMs to these lists.
 scenarios = []
 scenario_roms = []
-foreach folder : ['frame-flow', 'hazards', 'idioms', 'queue']
+foreach folder : ['frame-flow', 'hazards', 'idioms', 'nnsched', 'queue', 'raybox', 'xband']
   subdir(folder)
   install_subdir(folder, install_dir: examples_dir, exclude_files: 'meson.build')
 endforeach

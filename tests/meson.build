@@ -26,6 +26,7 @@ subdir('stress')
 subdir('symbols')
 subdir('wiring')
 subdir('page') # uses the ROMs of wiring
+subdir('systems')
 subdir('z80')
 
 # These use the rigs and programs of the suites above.

@@ -95,15 +95,18 @@ static bool fit_to_model(const struct scenario *scenario, const struct stress_op
                          struct stress_search *search, struct error *err)
 {
     if (!scenario->system)
-        return true;
+        return !given->points || error_set(err, "--points: the 32X has none; it is for a model");
     search->delay_cycles = or_default(given->delay_cycles, MODEL_MAX_DELAY_NS);
     search->load_percent = or_default(given->load_percent, STRESS_MAX_LOAD_PERCENT);
     search->from_frame = or_default(given->from_frame, 1);
+    if (!points_choose(scenario->system, given->points, &search->points, err))
+        return false;
     if (!search->kinds)
         return true;
-    search->kinds &= points_kinds(scenario->system);
-    return search->kinds || error_set(err, "--faults: no point of %s takes any of these kinds",
-                                      scenario->system->info.name);
+    search->kinds &= points_kinds(scenario->system, search->points);
+    return search->kinds ||
+           error_set(err, "--faults: none of these points of %s takes any of these kinds",
+                     scenario->system->info.name);
 }
 
 static bool check_scenario(const struct scenario *scenario, const struct campaign_options *wanted,

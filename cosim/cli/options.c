@@ -107,6 +107,8 @@ static const struct option table[] = {
      AT(stress.from_frame), .least = 1, .most = SCENARIO_MAX_FRAMES},
     {OPTIONS_STRESS, TEXT, "--faults", "LIST", "timing (default), hardware, none, or kinds such as stall,comm-drop",
      AT(stress.kinds)},
+    {OPTIONS_STRESS, TEXT, "--points", "LIST", "of a model: strike only at these points",
+     AT(stress.points)},
     {OPTIONS_STRESS, COUNT, "--max-delay", "CYCLES", "the most that one fault adds (default 4096)",
      AT(stress.delay_cycles), .least = 1, .most = STRESS_MAX_DELAY_CYCLES},
     {OPTIONS_STRESS, COUNT, "--max-load", "PERCENT", "the most that a run's faults add, in % of a frame (default 5)",

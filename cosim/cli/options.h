@@ -20,7 +20,7 @@ enum option_group {
 /* Zero or NULL where the option was not given. */
 struct stress_options {
     uint32_t runs, jobs, seconds, from_frame, delay_cycles, load_percent;
-    const char *seed, *kinds, *slurm_task;
+    const char *seed, *kinds, *points, *slurm_task;
     bool uniform, slurm;
 };
 

@@ -31,7 +31,7 @@ bool model_send(struct model *model, unsigned channel, const void *message, uint
 
     uint32_t sent = board->sent[channel];
     uint64_t *oldest = &board->arrivals[channel][sent % MODEL_MAX_IN_FLIGHT];
-    if (board->frozen_until > board->now || (sent >= MODEL_MAX_IN_FLIGHT && *oldest >= board->now))
+    if (sent >= MODEL_MAX_IN_FLIGHT && *oldest >= board->now)
         return false;
     uint64_t delay_ns = time_min((uint64_t)info->latency_ns + extra_ns, UINT32_MAX);
     *oldest =

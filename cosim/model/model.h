@@ -150,7 +150,8 @@ struct model_strike model_pass(struct model *model, unsigned point);
 
 /* Passes a point and sends a message, which a fault delays, drops or doubles, or in which it flips
  * the bit `place`. */
-void model_send_at(struct model *model, unsigned point, unsigned channel, const void *message);
+void model_send_at(struct model *model, unsigned point, unsigned channel, const void *message,
+                   uint32_t extra_ns);
 
 /* Reports a broken rule unless `holds`, which it returns. The first message of each is kept. */
 bool model_check(struct model *model, unsigned rule, bool holds, const char *format, ...)

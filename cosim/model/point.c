@@ -53,7 +53,8 @@ struct model_strike model_pass(struct model *model, unsigned point)
     return passage.strike;
 }
 
-void model_send_at(struct model *model, unsigned point, unsigned channel, const void *message)
+void model_send_at(struct model *model, unsigned point, unsigned channel, const void *message,
+                   uint32_t extra_ns)
 {
     struct model_strike strike = model_pass(model, point);
     assert(channel < MODEL_MAX_CHANNELS);
@@ -64,7 +65,7 @@ void model_send_at(struct model *model, unsigned point, unsigned channel, const 
     if (strike.fault == MODEL_FLIP && strike.place / CHAR_BIT < bytes)
         copy[strike.place / CHAR_BIT] ^= 1u << strike.place % CHAR_BIT;
     if (strike.fault == MODEL_DOUBLE)
-        model_send(model, channel, copy, 0);
+        model_send(model, channel, copy, extra_ns);
     if (strike.fault != MODEL_DROP)
-        model_send(model, channel, copy, strike.delay_ns);
+        model_send(model, channel, copy, extra_ns + strike.delay_ns);
 }

@@ -23,7 +23,8 @@ struct volley {
 
 bool aim_applies(const struct stress_search *search, const struct target *target)
 {
-    return shape_kinds(target) & search->kinds;
+    return shape_kinds(target) & search->kinds &&
+           (target->sort != TARGET_POINT || search->points >> (target->pc - 1) & 1);
 }
 
 static void add_fault(struct volley *volley, struct fault fault, size_t target)
@@ -270,7 +271,10 @@ static void learn_target(struct aim *aim, const struct fault_plan *plan, const s
         return;
     struct aim_record *record = &aim->records[known - aim->targets.items];
     bool is_closer = seen->rank < known->rank && seen->rank <= RANK_THIN && record->hits;
-    if (known->passes && !is_closer) {
+    /* A model's point may have come about by another of that run's faults. */
+    bool is_misled =
+        seen->sort == TARGET_POINT && record->has_lead_in && !record->hits && record->misses;
+    if (known->passes && !is_closer && !is_misled) {
         known->times[TARGET_ANY] = seen->times[TARGET_ANY];
         return;
     }

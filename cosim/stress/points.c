@@ -1,6 +1,11 @@
 #include "cosim/stress/points.h"
 
+#include "cosim/base/text.h"
+#include "cosim/input/word.h"
 #include "cosim/stress/shape.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 enum { MAX_COMPANIONS = 3, DELAY_STYLES = 4 };
 
@@ -13,11 +18,28 @@ struct volley {
     uint32_t kinds; /* that may still be added */
 };
 
-uint32_t points_kinds(const struct system *system)
+bool points_choose(const struct system *system, const char *list, uint32_t *points,
+                   struct error *err)
+{
+    const char *names[MODEL_MAX_POINTS + 1] = {0};
+    for (unsigned i = 0; i < system->point_count; i++)
+        names[i] = system->info.points[i].name;
+    char *copy = list ? text_format("%s", list) : NULL;
+    struct error cause;
+    int index = 0;
+    *points = list ? 0 : UINT32_MAX;
+    for (char *rest = copy;
+         rest && (index = word_choose(strsep(&rest, ","), "point", names, &cause)) >= 0;)
+        *points |= 1u << index;
+    free(copy);
+    return index >= 0 || error_set(err, "--points: %s", cause.message);
+}
+
+uint32_t points_kinds(const struct system *system, uint32_t points)
 {
     uint32_t kinds = 0;
     for (unsigned i = 0; i < system->point_count; i++)
-        kinds |= system_point_kinds(&system->info.points[i]);
+        kinds |= points >> i & 1 ? system_point_kinds(&system->info.points[i]) : 0;
     return kinds;
 }
 
@@ -29,7 +51,9 @@ static ptrdiff_t choose_target(struct volley *volley, bool least_tried)
     uint64_t least = UINT64_MAX, ties = 0;
     for (size_t i = 0; i < aim->targets.count; i++) {
         uint64_t tries = least_tried ? aim->records[i].tries : 0;
-        if (tries > least || !(shape_kinds(&aim->targets.items[i]) & volley->kinds))
+        const struct target *target = &aim->targets.items[i];
+        if (tries > least || !aim_applies(volley->range->search, target) ||
+            !(shape_kinds(target) & volley->kinds))
             continue;
         ties = tries < least ? 1 : ties + 1;
         least = tries;

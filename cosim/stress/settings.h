@@ -24,7 +24,8 @@ struct stress_search {
     uint32_t delay_cycles; /* the most that one fault adds */
     uint32_t load_percent; /* of a frame: the most that all of a run's faults add */
     uint32_t from_frame;   /* of the snapshot; 0 is the frame in which the SH-2s start */
-    uint32_t is_uniform, unused;
+    uint32_t is_uniform;
+    uint32_t points; /* of a model: the set of those at which faults may strike */
 };
 
 enum { PLAN_MAX_FAULTS = 8 };

@@ -62,7 +62,7 @@ static void chip_wake(struct model *model, void *state, unsigned timer)
     if (model_check(model, NOT_DRY, level > 0, "nothing to play at tick %u", chip->ticks)) {
         model_set_value(model, LEVEL, level - 1);
         model_count(model, PLAYED);
-        model_send_at(model, AT_REQUEST, REQUEST, NULL);
+        model_send_at(model, AT_REQUEST, REQUEST, NULL, 0);
     }
     model_set_timer(model, timer, model_clock_time(chip->clock, ++chip->ticks));
 }

@@ -1,0 +1,3 @@
+processes += executable('nnsched',
+  'clients.c', 'cpu.c', 'main.c', 'os.c', 'rcp.c', 'scheduler.c',
+  kwargs: system_settings)

@@ -1,0 +1,3 @@
+foreach name : ['guarded', 'listing', 'lost-wake-up', 'shipped']
+  scenarios += 'nnsched' / name
+endforeach

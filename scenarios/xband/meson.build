@@ -1,0 +1,3 @@
+foreach name : ['call-waiting', 'code', 'never-locks', 'note']
+  scenarios += 'xband' / name
+endforeach
