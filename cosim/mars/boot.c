@@ -40,7 +40,10 @@ uint16_t mars_checksum(struct mars_rom rom)
 {
     uint32_t last = mars_rom_read(rom, LAST_ADDRESS, 4) % MARS_CART_BYTES;
     uint16_t sum = 0;
-    for (uint32_t offset = JUMP_TABLE; offset < last; offset += 2)
+    uint32_t offset = JUMP_TABLE;
+    for (; offset < last && offset + 2 <= rom.size; offset += 2)
+        sum += load16(rom.bytes + offset);
+    for (; offset < last; offset += 2)
         sum += mars_rom_read(rom, offset, 2);
     return sum;
 }

@@ -7,6 +7,12 @@ static bool is_due(uint64_t at, uint64_t time)
     return at != 0 && at <= time;
 }
 
+/* Of the lowest of these sources. */
+static unsigned level_bit(unsigned sources)
+{
+    return 1U << (LOWEST_LEVEL + 2 * __builtin_ctz(sources));
+}
+
 struct mars_irq_sample mars_irq_sample(struct mars_irq *irq, const struct mars *mars, enum cpu cpu,
                                        uint64_t time, bool pwm_dma)
 {
@@ -44,11 +50,18 @@ struct mars_irq_sample mars_irq_sample(struct mars_irq *irq, const struct mars *
             requests |= MARS_IRQ_CMD;
         sample.parts |= mars_part_cmd(cpu);
     }
-    for (; requests; requests &= requests - 1) {
-        sample.level = LOWEST_LEVEL + 2 * __builtin_ctz(requests);
-        sample.levels |= 1U << sample.level;
-    }
+    for (; requests; requests &= requests - 1)
+        sample.levels |= level_bit(requests);
     return sample;
+}
+
+unsigned mars_irq_clear(struct mars_irq *irq, unsigned offset)
+{
+    unsigned source = offset / 2 == MARS_CLEAR_H / 2     ? MARS_IRQ_H
+                      : offset / 2 == MARS_CLEAR_PWM / 2 ? MARS_IRQ_PWM
+                                                         : 0;
+    irq->latched &= ~source;
+    return source ? level_bit(source) : 0;
 }
 
 bool mars_irq_write(struct mars_irq *irq, const struct mars *mars, uint64_t time, unsigned offset,
@@ -68,15 +81,9 @@ bool mars_irq_write(struct mars_irq *irq, const struct mars *mars, uint64_t time
             irq->v_cleared_for = vblank.until;
         return true;
     }
-    case MARS_CLEAR_H:
-        irq->latched &= ~MARS_IRQ_H;
-        return true;
-    case MARS_CLEAR_PWM:
-        irq->latched &= ~MARS_IRQ_PWM;
-        return true;
     case MARS_CLEAR_CMD:
         return true;
     default:
-        return false;
+        return mars_irq_clear(irq, offset);
     }
 }

@@ -21,7 +21,6 @@ struct mars_irq {
 };
 
 struct mars_irq_sample {
-    unsigned level;
     unsigned levels;  /* a bit for each that is requested */
     bool dma_request; /* the PWM timer asked for DMA */
     uint64_t until;   /* nothing changes before this time */
@@ -31,6 +30,10 @@ struct mars_irq_sample {
 /* Brings the latches up to `time`. `pwm_dma`: DMA channel 1 is waiting for requests. */
 struct mars_irq_sample mars_irq_sample(struct mars_irq *irq, const struct mars *mars, enum cpu cpu,
                                        uint64_t time, bool pwm_dma);
+
+/* The same as the next, if the write clears H or PWM, which needs no new sample. Returns the bit
+ * that leaves `levels`; or 0 for any other write. */
+unsigned mars_irq_clear(struct mars_irq *irq, unsigned offset);
 
 /* Takes its share of a write by its SH-2. Returns whether a new sample is due. */
 bool mars_irq_write(struct mars_irq *irq, const struct mars *mars, uint64_t time, unsigned offset,

@@ -1,13 +1,6 @@
 #include "cosim/mars/pwm.h"
 
-#include <string.h>
-
-enum { EMPTY = 0x4000, OUTPUTS = 0x000f, OWN_SIDE = 1, OTHER_SIDE = 2, WIDTH_MASK = 0x0fff };
-
-unsigned mars_pwm_period(const struct mars_pwm *pwm)
-{
-    return pwm->control & OUTPUTS ? (pwm->cycle - 1u) & WIDTH_MASK : 0;
-}
+enum { EMPTY = 0x4000, OWN_SIDE = 1, OTHER_SIDE = 2 };
 
 static unsigned timer_interval(const struct mars_pwm *pwm)
 {
@@ -16,7 +9,8 @@ static unsigned timer_interval(const struct mars_pwm *pwm)
 
 static void shift_queue(struct mars_pwm_side *side)
 {
-    memmove(side->queue, side->queue + 1, sizeof side->queue - sizeof side->queue[0]);
+    for (unsigned i = 1; i < MARS_PWM_FIFO_WORDS; i++)
+        side->queue[i - 1] = side->queue[i];
     side->count--;
 }
 
@@ -101,14 +95,15 @@ struct mars_value mars_pwm_read(const struct mars_pwm *pwm, uint64_t time, unsig
     if (offset == MARS_PWM_CONTROL || offset == MARS_PWM_CYCLE)
         return (struct mars_value){offset == MARS_PWM_CYCLE ? pwm->cycle : pwm->control,
                                    TIME_NEVER};
-    struct mars_pwm now = *pwm;
-    drain(&now, time);
-    unsigned left = offset == MARS_PWM_RIGHT ? 0 : now.sides[0].count;
-    unsigned right = offset == MARS_PWM_LEFT ? 0 : now.sides[1].count;
+    unsigned left = offset == MARS_PWM_RIGHT ? 0 : pwm->sides[0].count;
+    unsigned right = offset == MARS_PWM_LEFT ? 0 : pwm->sides[1].count;
     unsigned count = left > right ? left : right;
     unsigned period = mars_pwm_period(pwm);
+    uint64_t next_sample = pwm->played_to + period;
+    for (; count && period && next_sample <= time; next_sample += period)
+        count--;
     uint16_t flags = count == MARS_PWM_FIFO_WORDS ? MARS_PWM_FULL : count == 0 ? EMPTY : 0;
-    return (struct mars_value){flags, count && period ? now.played_to + period : TIME_NEVER};
+    return (struct mars_value){flags, count && period ? next_sample : TIME_NEVER};
 }
 
 int16_t mars_pwm_level(const struct mars_pwm *pwm, unsigned speaker)

@@ -22,7 +22,11 @@ struct mars_pwm {
 };
 
 /* In Sclk; 0 while nothing counts. */
-unsigned mars_pwm_period(const struct mars_pwm *pwm);
+static inline unsigned mars_pwm_period(const struct mars_pwm *pwm)
+{
+    enum { OUTPUTS = 0x000f, WIDTH_MASK = 0x0fff };
+    return pwm->control & OUTPUTS ? (pwm->cycle - 1u) & WIDTH_MASK : 0;
+}
 
 struct mars_value mars_pwm_read(const struct mars_pwm *pwm, uint64_t time, unsigned offset);
 void mars_pwm_write(struct mars_pwm *pwm, uint64_t time, unsigned offset, struct mars_bits bits);

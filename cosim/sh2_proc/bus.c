@@ -3,6 +3,7 @@
 #include "cosim/adapter/debug_port.h"
 #include "cosim/base/inline.h"
 #include "cosim/sh2_proc/faults.h"
+#include "cosim/sh2_proc/inputs.h"
 
 /* Bus cycles. Those of SDRAM and the frame buffer's writes are as 32xspd measured on a console; the
  * rest are from the hardware manual, and of a range the least. */
@@ -236,6 +237,11 @@ static uint32_t write_register(struct sh2_board *board, unsigned offset, unsigne
 {
     struct adapter *adapter = &board->adapter;
     struct sh2_side *side = &board->state->side;
+    unsigned cleared = mars_irq_clear(&side->irq, offset);
+    if (cleared) {
+        inputs_set_levels(board, side->true_levels & ~cleared);
+        return register_cycles(offset);
+    }
     struct adapter_access access = adapter_write_register(adapter, now(board), offset, size, value);
     bool changes_inputs = access.value & side->inputs;
     if (offset < MARS_COMM) {

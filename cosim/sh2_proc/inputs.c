@@ -18,6 +18,19 @@ static uint32_t request_fifo_words(struct sh2_board *board)
     return MARS_PART_FIFO;
 }
 
+void inputs_set_levels(struct sh2_board *board, unsigned levels)
+{
+    struct sh2_side *side = &board->state->side;
+    unsigned level = 31 - __builtin_clz(levels | 1);
+    if (profiling_is_on(&board->adapter.trace))
+        adapter_trace(&board->adapter, (struct trace_event){board->state->chip.now, .value = levels,
+                                                            .kind = TRACE_LINES});
+    sh2_set_irl(board->cpu,
+                board->state->adapter.faults.kinds ? faults_filter_level(board, level) : level);
+    side->true_level = (uint8_t)level;
+    side->true_levels = (uint16_t)levels;
+}
+
 static void sample_running(struct sh2_board *board)
 {
     const struct adapter_shared *shared = &board->state->adapter.shared;
@@ -36,17 +49,9 @@ static void sample_running(struct sh2_board *board)
 
     struct mars_irq_sample irq = mars_irq_sample(
         &side->irq, &shared->mars, cpu, board->state->chip.now, sh2_dma_wanted(board->cpu, 1) != 0);
-    if (profiling_is_on(&board->adapter.trace))
-        adapter_trace(
-            &board->adapter,
-            (struct trace_event){board->state->chip.now, .value = irq.levels, .kind = TRACE_LINES});
     if (irq.dma_request)
         sh2_dma_request(board->cpu, 1, 1);
-    sh2_set_irl(board->cpu, board->state->adapter.faults.kinds
-                                ? faults_filter_level(board, irq.level)
-                                : irq.level);
-    side->true_level = (uint8_t)irq.level;
-    side->true_levels = (uint16_t)irq.levels;
+    inputs_set_levels(board, irq.levels);
     side->sample_at = irq.until;
     side->inputs |= irq.parts | request_fifo_words(board);
 }

@@ -8,4 +8,7 @@
 /* Call between instructions, once `sample_at` has come, with the shared state caught up. */
 void inputs_sample(struct sh2_board *board);
 
+/* Passes on the external requests: a bit for each level. */
+void inputs_set_levels(struct sh2_board *board, unsigned levels);
+
 #endif

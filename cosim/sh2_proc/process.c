@@ -58,15 +58,21 @@ static void run_once(struct sh2_board *board, uint64_t until, uint64_t skip_limi
         sh2_hold(board->cpu,
                  time_max(until, actor_park(actor, now(board), side->inputs, skip_limit)));
     }
-    actor_depend(actor, now(board), side->inputs);
     sh2_board_end_run(board);
 }
 
+/* A skip ends with each stretch of contention. To find the loop again costs less than a turn and a
+ * checkpoint, so a run that has skipped past `until` gets time for that. */
 static void run(void *context, uint64_t until, uint64_t skip_limit)
 {
-    do
-        run_once(context, until, skip_limit);
-    while (now(context) < until);
+    enum { LOOP_FINDING_CYCLES = 512 };
+    struct sh2_board *board = context;
+    do {
+        run_once(board, until, skip_limit);
+        if (now(board) > until + LOOP_FINDING_CYCLES)
+            until = time_min(skip_limit, now(board) + LOOP_FINDING_CYCLES);
+    } while (now(board) < until);
+    actor_depend(&board->adapter.actor, now(board), board->state->side.inputs);
 }
 
 static void apply(void *context, const struct bus_event *events, size_t count, uint32_t parts)

@@ -2,6 +2,7 @@
 
 #include "cosim/adapter/events.h"
 #include "cosim/base/bytes.h"
+#include "cosim/base/inline.h"
 #include "shm/alloc.h"
 
 static bool line_is_watched(const struct watch *watch, const struct watched_line *line)
@@ -33,13 +34,11 @@ bool watch_note_fill(struct watch *watch, struct mars_place place, uint64_t time
     return line_is_watched(watch, line);
 }
 
-bool watch_note_change(struct watch *watch, uint32_t offset, uint64_t time)
+NEVER_INLINE bool change_filled_line(struct watch *watch, uint32_t offset, uint64_t time)
 {
     struct watched_line *line = &watch->lines[offset / SH2_LINE_BYTES];
     bool was_watched = line_is_watched(watch, line);
     line->changed_at = time_max(line->changed_at, time);
-    if (!line->was_filled)
-        return false;
     if (!was_watched) {
         line->since = *watch->now;
         sh2_watch_line(watch->cpu, MARS_SH2_SDRAM + offset - offset % SH2_LINE_BYTES);
@@ -48,6 +47,15 @@ bool watch_note_change(struct watch *watch, uint32_t offset, uint64_t time)
     if (missed)
         line->since = time;
     return missed;
+}
+
+bool watch_note_change(struct watch *watch, uint32_t offset, uint64_t time)
+{
+    struct watched_line *line = &watch->lines[offset / SH2_LINE_BYTES];
+    if (line->was_filled)
+        return change_filled_line(watch, offset, time);
+    line->changed_at = time_max(line->changed_at, time);
+    return false;
 }
 
 void watch_note_rom_store(struct watch *watch, uint32_t address)
