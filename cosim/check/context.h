@@ -71,6 +71,8 @@ struct check_context {
     uint64_t crash_times[ACTOR_COUNT];
     struct moment dma_starts[ACTOR_COUNT];
     bool is_fed[ACTOR_COUNT]; /* a DMA channel that last read the FIFO */
+    /* An SH-2 whose CMD handler clears first, and then looks for work until there is none. */
+    bool drains[CPU_COUNT];
     struct call_stack stacks[CPU_COUNT];
     struct check_ledger *ledger; /* where findings go */
     struct call_tree tree;

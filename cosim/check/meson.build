@@ -3,7 +3,7 @@ check_sources = files(
   'flow/memory.c', 'flow/step_m68k.c', 'flow/step_sh2.c', 'flow/value.c', 'flow/walk.c',
   'hang/future.c', 'hang/hang.c', 'hang/history.c', 'hang/wait.c',
   'race/channels.c', 'race/conflicts.c', 'race/devices.c', 'race/order.c', 'race/race.c',
-  'race/sites.c', 'race/torn.c', 'race/usage.c',
+  'race/sites.c', 'race/torn.c', 'race/usage.c', 'race/wakeups.c',
   'rules/boot.c', 'rules/cache.c', 'rules/clobber.c', 'rules/dma.c', 'rules/dreq.c',
   'rules/exceptions.c', 'rules/interrupts.c', 'rules/map.c', 'rules/mega_drive.c',
   'rules/on_chip.c', 'rules/pwm.c', 'rules/requests.c', 'rules/rules.c', 'rules/scene.c',

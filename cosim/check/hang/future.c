@@ -11,7 +11,6 @@ enum { GDB_M68K_SR = 16, GDB_M68K_PC };
 enum {
     M68K_WORK_RAM = 0xe00000,
     SH2_CMD_VECTOR = 68,
-    SH2_CMD_LEVEL = 8,
     SH2_CACHE_RAM_BYTES = 0x1000,
     STACK_BYTES = 1024,
     /* The FRT, the slowest timer, wraps in 22 frames. */
@@ -325,6 +324,15 @@ static struct flow_state present_state(const struct check_probe *probe, enum cpu
     return state;
 }
 
+/* A handler that lowers the mask and then waits is entered again and again, each time in that wait.
+ */
+static bool is_reentered(const struct call_stack *stack, uint32_t pc)
+{
+    const struct call_frame *handler = calls_handler(stack);
+    return stack->handlers > 1 && handler->level &&
+           ((handler->pc - pc + FUTURE_LOOP_BYTES) & 0xffffff) < 2 * FUTURE_LOOP_BYTES;
+}
+
 /* A run may end inside any handler. One that began just now is run to its end. */
 static void leave_handlers(struct future *future, enum cpu cpu)
 {
@@ -360,7 +368,8 @@ void future_init(struct future *future)
                                                 .start = present_state(future->probe, cpu),
                                                 .handlers = stack->handlers,
                                                 .depth = stack->depth};
-        if (future_is_running(future, cpu))
+        future->cpus[cpu].is_reentered = is_reentered(stack, future->cpus[cpu].start.pc);
+        if (future_is_running(future, cpu) && !future->cpus[cpu].is_reentered)
             leave_handlers(future, cpu);
     }
 }
@@ -401,7 +410,7 @@ static bool run_handlers(struct future *future, enum cpu cpu, unsigned mask,
         if (cpu != CPU_M68K && vector == SH2_CMD_VECTOR) {
             uint32_t entry = future->cpus[cpu].start.registers[FLOW_VBR].bits + 4 * vector;
             is_live = is_marked(future, KEY_CMD) || handler.time > frames_ago(future, 1);
-            handler = (struct seen_handler){0, future_peek(future, cpu, entry, 4), SH2_CMD_LEVEL};
+            handler = (struct seen_handler){0, future_peek(future, cpu, entry, 4), CMD_LEVEL};
         }
         if (is_live && (handler.level > mask || future->cpus[cpu].has_left_handler)) {
             run_handler(future, cpu, handler.address, handler.level, scope);

@@ -25,6 +25,10 @@ enum {
 /* In instructions: the longest loop that can count as a wait. */
 enum { FUTURE_LOOP_DISTANCE = 300 };
 
+/* How far apart the instructions of a plain wait lie. A compiler may put its first read before it.
+ */
+enum { FUTURE_LOOP_BYTES = 24 };
+
 enum { FUTURE_MAX_READS = 24, FUTURE_MAX_RANGES = 96, FUTURE_CHANGES_BYTES = (KEY_COUNT + 7) / 8 };
 
 struct future_read {
@@ -41,7 +45,7 @@ struct code_ranges {
 
 /* A CPU at the end of the run, after any handler that is about to return. */
 struct future_cpu {
-    bool is_known, has_left_handler;
+    bool is_known, has_left_handler, is_reentered;
     struct flow_state start;
     unsigned handlers; /* that it is still inside */
     unsigned depth;    /* of its call stack then */

@@ -11,9 +11,6 @@
 /* Two frames show that no V blank or H blank interrupt is still to come for the first time. */
 enum { PROVEN_FRAMES = 2, LONG_FRAMES = 120, PLAYER_FRAMES = 8 };
 
-/* A compiler may put the first read of a wait this far before its loop. */
-enum { LOOP_BYTES = 24 };
-
 /* Why a wait is not just idleness. */
 enum need {
     NEED_NONE,
@@ -64,7 +61,8 @@ static const struct message *find_request(struct search *search, const struct su
     const struct message *message = &race->messages[cpu][search->future.cpus[cpu].handlers > 0];
     for (unsigned i = 0; i < race->sites.count; i++) {
         const struct site *site = &race->sites.items[i];
-        if (site->actor == cpu && site->place.pc - suspect->at.pc + LOOP_BYTES < 2 * LOOP_BYTES &&
+        if (site->actor == cpu &&
+            site->place.pc - suspect->at.pc + FUTURE_LOOP_BYTES < 2 * FUTURE_LOOP_BYTES &&
             site->first_signal && site->spot - suspect->awaited->read.key < CELL_BYTES &&
             (message->at.time < site->last_signal || message->first_time > site->first_signal))
             return NULL;
@@ -77,7 +75,8 @@ static bool is_in_interrupt(const struct search *search, enum cpu cpu)
     const struct call_stack *stack = &search->future.race->context->stacks[cpu];
     for (unsigned i = search->future.cpus[cpu].depth; i; i--) {
         if (stack->frames[i].is_handler)
-            return stack->frames[i].level && stack->mask >= stack->frames[i].level;
+            return stack->frames[i].level &&
+                   (stack->mask >= stack->frames[i].level || search->future.cpus[cpu].is_reentered);
     }
     return false;
 }

@@ -157,8 +157,14 @@ void wait_find(struct future *future, enum cpu cpu, unsigned least_frames, struc
     struct future_read reads[FUTURE_MAX_READS];
     unsigned count = future->read_count;
     memcpy(reads, future->reads, sizeof reads);
-    for (unsigned i = 0; i < count && wait->count < WAIT_MAX_READS; i++)
-        add_awaited(future, wait, reads[i], least_frames);
+    /* Of two values that the loop compares, the one that the CPU set itself is not awaited. */
+    for (int own = 0; own < 2; own++) {
+        for (unsigned i = 0; i < count && wait->count < WAIT_MAX_READS; i++) {
+            const struct moment *change = future_last_change(future, &reads[i]);
+            if ((change && change->actor == cpu) == own)
+                add_awaited(future, wait, reads[i], least_frames);
+        }
+    }
 }
 
 bool wait_comes_round(struct future *future, const struct wait *wait,

@@ -286,9 +286,10 @@ void channels_outrun(struct race *race, const struct access *write, struct site 
 
     store_sized(bytes + write->spot % CELL_BYTES, write->size, write->value);
     enum cpu sender = actor_cpu(signal->actor), taker = actor_cpu(write->actor);
-    if (before == VERDICT_LEAVES && sender != taker && sender != waiter->place.cpu &&
+    if (before == VERDICT_LEAVES && sender != waiter->place.cpu &&
         verdict_on(race, waiter, spot, word, load16(bytes + word % CELL_BYTES)) == VERDICT_STAYS) {
-        struct conflict *conflict = conflicts_add(race, CONFLICT_TAKEN, write, signal);
+        struct conflict *conflict = conflicts_add(
+            race, sender == taker ? CONFLICT_WITHDRAWN : CONFLICT_TAKEN, write, signal);
         if (conflict && conflict->count == 1) {
             conflict->reader_site = waiter;
             conflict->reader = *read;
@@ -314,6 +315,14 @@ static void note_traffic(struct race *race, const struct access *write)
         (struct traffic){write->at, write->spot, write->value, write->size, count + 1};
 }
 
+static bool is_answer(struct race *race, const struct access *write, uint32_t spot)
+{
+    enum cpu cpu = actor_cpu(write->actor);
+    const struct moment *sent = shadow_at(&race->shadow, LAYER_WRITES, spot);
+    return sent->time && actor_cpu(sent->actor) != cpu && !(sent->mark & MARK_BOOT) &&
+           moment_after(shadow_at(&race->shadow, cpu, spot), sent);
+}
+
 /* Returns whether the store raises a flag for another CPU. What a handler writes to a word that is
  * never answered is a tick of the clock. */
 static bool note_writer(struct race *race, const struct access *write, bool is_silent)
@@ -325,6 +334,8 @@ static bool note_writer(struct race *race, const struct access *write, bool is_s
         raises |= byte->waiters & ~self && (byte->writers & ~self || !write->in_handler);
         if (!is_silent && !(write->at.mark & MARK_BOOT))
             byte->writers |= self;
+        if (!is_silent && is_answer(race, write, at))
+            byte->answerers |= self;
         if (is_silent && write->spot >= SPOT_COMM && !(write->at.mark & MARK_BOOT))
             byte->restated = write->at;
     }

@@ -9,10 +9,37 @@ enum {
     /* More than two pads or a 64-bit count: no single value that could be taken as it comes. */
     BULK_BYTES = 8,
     REFRESH_STORES = 6,
-    TRAILING_CYCLES = 256,
+    /* A reader that comes this much later is not after what a flag has just announced. */
+    LEISURE_CYCLES = 1 << 14,
+    /* About a frame, which a waiter's interrupts may take up. */
+    BRIEF_SIGNAL_CYCLES = 384000,
     /* About 11 frames. No difference between consoles closes a wider gap. */
     DISTANT_CYCLES = 1 << 22,
 };
+
+static bool are_close(uint64_t a, uint64_t b)
+{
+    return time_max(a, b) - time_min(a, b) < TRAILING_CYCLES;
+}
+
+/* A copy is torn if one visit got one variable from before an update and another from after it. */
+static void note_glimpse(struct race *race, struct conflict *conflict, const struct access *later,
+                         const struct moment *earlier)
+{
+    bool is_read = conflict->kind == CONFLICT_READ;
+    const struct moment *read = is_read ? &later->at : earlier;
+    struct glimpse now = {conflict, read->time, is_read ? earlier->time : later->at.time,
+                          later->spot};
+    struct glimpse *last = &race->glimpses[actor_cpu(read->actor)];
+    if (last->conflict && last->conflict->kind != conflict->kind &&
+        last->spot / CELL_BYTES != now.spot / CELL_BYTES &&
+        are_close(last->read_time, now.read_time) && are_close(last->write_time, now.write_time)) {
+        struct conflict *fresh = is_read ? conflict : last->conflict;
+        if (!fresh->torn_spot)
+            fresh->torn_spot = 1 + (is_read ? last->spot : now.spot);
+    }
+    *last = now;
+}
 
 struct conflict *conflicts_add(struct race *race, enum conflict_kind kind,
                                const struct access *later, const struct moment *earlier)
@@ -57,6 +84,8 @@ struct conflict *conflicts_add(struct race *race, enum conflict_kind kind,
     conflict->lowest_spot = time_min(conflict->lowest_spot, later->spot);
     conflict->highest_spot = time_max(conflict->highest_spot, later->spot);
     conflict->least_gap = time_min(conflict->least_gap, later->at.time - earlier->time);
+    if (kind <= CONFLICT_REUSE && later->spot < SPOT_FRAMES)
+        note_glimpse(race, conflict, later, earlier);
     return conflict;
 }
 
@@ -76,14 +105,28 @@ static bool counts(const struct site *writer)
     return writer->steps * 2 > writer->stores - writer->silent;
 }
 
+static bool is_once_a_frame(const struct race *race, const struct site *writer)
+{
+    uint64_t frame = frame_start_time(1, race->context->pal);
+    return writer->stores >= REFRESH_STORES &&
+           writer->last_time - writer->first_time >= (writer->stores - 1) * (frame - frame / 8);
+}
+
 /* A count that is kept in place, or one of frames that does not follow a flag as its data would. */
 static bool ticks(const struct race *race, const struct site *writer, const struct moment *write)
 {
-    uint64_t frame = frame_start_time(1, race->context->pal);
-    bool is_slow =
-        writer->last_time - writer->first_time >= (writer->stores - 1) * (frame - frame / 8);
     return writer->stores >= REFRESH_STORES && counts(writer) &&
-           (write->mark & MARK_UPDATE || (is_slow && writer->prompt * 2 < writer->stores));
+           (write->mark & MARK_UPDATE ||
+            (is_once_a_frame(race, writer) && writer->prompt * 2 < writer->stores));
+}
+
+/* Input that is put in COMM each frame beside a frame count, whoever listens, and that its reader
+ * takes when it gets round to it. */
+static bool follows_tick(const struct race *race, const struct conflict *conflict,
+                         const struct site *writer)
+{
+    return conflict->spot >= SPOT_COMM && is_once_a_frame(race, writer) && !writer->answered &&
+           conflict->least_gap > LEISURE_CYCLES;
 }
 
 /* Whether some CPU waits on what this instruction stores. One MOVE.L, or one loop, may store
@@ -147,6 +190,12 @@ static bool is_payload(struct race *race, const struct conflict *conflict, struc
     /* A loop with a time-out, whose second look found the answer. */
     if (usage->branches && reader->free)
         return false;
+    /* A ring's reader looks at the index again after its work, and owes no answer if it is empty.
+     */
+    if (usage->branches && reader->has_reread && writer->stores && counts(writer))
+        return false;
+    if (follows_tick(race, conflict, writer))
+        return false;
     /* A reader of several places may have been in order at the others. */
     if (!reader->is_wide && reader->ordered && reader->ordered >= reader->unordered &&
         (writer->announced || writer->stores < 2))
@@ -194,12 +243,30 @@ static bool is_lost_message(struct race *race, const struct conflict *conflict)
         return true;
     /* A reader that acknowledges, or that tells commands apart, wants every one. */
     const struct channel_byte *byte = race_channel_byte(race, conflict->spot);
-    bool acknowledges = byte && byte->writers >> waiter->place.cpu & 1;
+    bool acknowledges = byte && byte->answerers >> waiter->place.cpu & 1;
     if (then == VERDICT_UNKNOWN)
         return acknowledges && !(is_repeated && (refreshes(eraser) || counts(eraser)));
     if (is_counter)
         return acknowledges;
     return acknowledges || (now == VERDICT_LEAVES && is_selective(&race->sites, waiter));
+}
+
+/* Peterson's lock: each side raises its own flag, gives the turn away and then waits on both. The
+ * later write is meant to win. */
+static bool is_tie_break(struct race *race, const struct conflict *conflict)
+{
+    const struct site *first = conflict->earlier_site, *second = conflict->later_site;
+    const struct channel_byte *byte = race_channel_byte(race, conflict->spot);
+    unsigned both = 1U << first->place.cpu | 1U << second->place.cpu;
+    return byte && byte->waiters && !(byte->waiters & ~both) &&
+           first->trailing * 2 > first->stores && second->trailing * 2 > second->stores;
+}
+
+/* Were the waiter later, it would wait for ever: the signal is given just once. */
+static bool is_lucky_sight(const struct conflict *conflict)
+{
+    return conflict->old_value && conflict->reader_site->usage.polls && conflict->earlier_site->stores <= 1 &&
+           conflict->later_site->stores <= 1 && conflict->least_gap < BRIEF_SIGNAL_CYCLES;
 }
 
 static bool is_fault(struct race *race, const struct conflict *conflict)
@@ -210,6 +277,10 @@ static bool is_fault(struct race *race, const struct conflict *conflict)
         return is_payload(race, conflict, conflict->later_site, conflict->earlier_site);
     case CONFLICT_REUSE:
         return is_payload(race, conflict, conflict->earlier_site, later);
+    case CONFLICT_WRITE:
+        return !is_tie_break(race, conflict);
+    case CONFLICT_WITHDRAWN:
+        return is_lucky_sight(conflict);
     case CONFLICT_UPDATE:
         return !conflict->reader_site || (conflict->reader_site->usage.updates &&
                                           !sites_is_flag(&race->sites, conflict->reader_site));
@@ -264,8 +335,10 @@ static void describe(struct finding *finding, const struct conflict *conflict)
         check_say(finding, "wrote it, in a read-modify-write with no lock or hand-over");
         break;
     case CONFLICT_TAKEN:
-        check_say(finding, "wrote 0x%0*X there, which %s also waits for and only happened to see",
-                  digits, conflict->old_value, waiter);
+    case CONFLICT_WITHDRAWN:
+        check_say(finding, "wrote 0x%0*X there, which %s %swaits for and only happened to see",
+                  digits, conflict->old_value, waiter,
+                  conflict->kind == CONFLICT_TAKEN ? "also " : "");
         break;
     default:
         check_say(finding, "wrote 0x%0*X there, which %s polls for and never saw", digits,
@@ -288,15 +361,16 @@ static bool is_new_generation(struct race *race, const struct conflict *conflict
     return byte && !(byte->writers >> reader->place.cpu & 1);
 }
 
-static void report(struct race *race, const struct conflict *conflict)
+static void report(struct race *race, const struct conflict *conflict, bool is_broadcast)
 {
     struct check_context *context = race->context;
     bool is_loss = conflict->kind >= CONFLICT_MISSED;
     bool is_distant = !is_loss && conflict->least_gap > DISTANT_CYCLES;
     struct check_claim claim = {
         .type = &sharing_types[type_of(conflict)],
-        .severity =
-            is_distant || is_new_generation(race, conflict) ? SEVERITY_NOTE : SEVERITY_WARNING,
+        .severity = is_broadcast || is_distant || is_new_generation(race, conflict)
+                        ? SEVERITY_NOTE
+                        : SEVERITY_WARNING,
         .role = conflict->kind == CONFLICT_READ ? "read"
                 : is_loss                       ? "overwritten"
                                                 : "written",
@@ -314,6 +388,10 @@ static void report(struct race *race, const struct conflict *conflict)
     struct finding *finding = check_report(context, claim);
     if (finding) {
         describe(finding, conflict);
+        if (is_broadcast) {
+            check_say(finding, "; at least once it got the new value with the old one of ");
+            check_say_spot(finding, conflict->torn_spot - 1, 1);
+        }
         check_add_site(context, finding,
                        conflict->kind == CONFLICT_REUSE ? "read"
                        : is_loss                        ? "sent"
@@ -329,7 +407,10 @@ static void report(struct race *race, const struct conflict *conflict)
 void conflicts_report(struct race *race)
 {
     for (unsigned i = 0; i < race->conflict_index.count; i++) {
-        if (is_fault(race, &race->conflicts[i]))
-            report(race, &race->conflicts[i]);
+        const struct conflict *conflict = &race->conflicts[i];
+        if (is_fault(race, conflict))
+            report(race, conflict, false);
+        else if (conflict->torn_spot && !sites_is_flag(&race->sites, conflict->later_site))
+            report(race, conflict, true);
     }
 }

@@ -1,6 +1,7 @@
 #include "cosim/check/race/devices.h"
 
 #include "cosim/check/race/race.h"
+#include "cosim/check/race/wakeups.h"
 #include "cosim/sh2/state.h"
 
 #include <string.h>
@@ -13,7 +14,7 @@
 #define SCI_RECEIVE 0xfffffe05U
 enum { DMAC_CHANNEL_BYTES = 0x10, DMAC_CONTROL = 0xc, DMAC_ENDED = 0x02, SCI_RECEIVED = 0x40 };
 
-enum { CMD_LEVEL = 8, FIRST_EXTERNAL_LEVEL = 6 };
+enum { FIRST_EXTERNAL_LEVEL = 6 };
 enum view { VIEW_FM, VIEW_CMD, VIEW_DREQ, VIEW_FLIP };
 
 /* A loop that reads one value may be skipped, so only its first pass can count. */
@@ -74,6 +75,7 @@ static void note_requests(struct race *race, struct moment now, unsigned before,
         if (before >> i & 1 && !(after >> i & 1) && now.actor != ACTOR_M68K)
             raise_flag(race, &race->devices.clears[i], now);
         if (after >> i & 1 && !(before >> i & 1)) {
+            wakeups_request(race, now, i);
             raise_flag(race, &race->devices.requests[i], now);
             race->messages[CPU_M68K][race->context->stacks[CPU_M68K].handlers > 0] =
                 (struct message){now, SPOT_END, 0};
@@ -157,8 +159,10 @@ void devices_interrupt(struct race *race, const struct trace_event *event)
     if (event->cpu == CPU_M68K)
         return;
     unsigned own = event->cpu - CPU_MSH2;
-    if ((event->size & ~1U) == CMD_LEVEL)
+    if ((event->size & ~1U) == CMD_LEVEL) {
         see(race, event, &race->devices.requests[own]);
+        race->devices.wakeups[own] = (struct wakeup){.entry_time = event->time};
+    }
     /* The trace does not name the source, but one that has asked since is likely to be it. */
     for (unsigned channel = 0; channel < 2; channel++) {
         if (race->devices.dma_levels[own][channel] == event->size) {

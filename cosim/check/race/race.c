@@ -2,6 +2,7 @@
 
 #include "cosim/check/race/channels.h"
 #include "cosim/check/race/conflicts.h"
+#include "cosim/check/race/wakeups.h"
 
 enum {
     /* No actor has this bit of a cell's users, so it keeps the cell from ever being private. */
@@ -145,6 +146,7 @@ static void learn_of_read(struct race *race, const struct access *access, uint64
     if (access->spot != site->spot)
         return;
 
+    site->has_reread |= site->last_time && site->write_time == write_time;
     if (site->last_time && site->write_time == write_time &&
         !has_signalled_since(race, access, site->last_time))
         site->has_idled = true;
@@ -203,6 +205,8 @@ static void study_read(struct race *race, struct access *access, const struct mo
     struct shadow *shadow = &race->shadow;
     enum cpu cpu = actor_cpu(access->actor);
     race->last_reads[access->at.actor] = (struct last_read){access->site, access->spot};
+    if (access->in_handler && is_foreign(access, newest))
+        wakeups_read(race, access);
     learn_of_read(race, access, newest->time, is_new);
     for (uint32_t at = access->spot; at < access->spot + access->size;
          at = shadow_next(shadow, LAYER_WRITES, at)) {
@@ -282,10 +286,12 @@ static void learn_of_write(struct race *race, const struct access *access, uint3
 {
     struct site *site = access->site;
     bool is_silent = old == access->value;
+    bool steps = ((access->value - old - 1) & size_mask(access->size)) < COUNTER_STEP;
     site->size = access->size;
     /* The 68000 stores a longword as two words, and the second stands for both. */
     if (is_half && access->spot == site->spot) {
         site->half_is_silent = is_silent;
+        site->half_steps = steps;
         return;
     }
     if (is_half ? access->spot + 2 - site->spot > 4 : access->spot != site->spot)
@@ -293,9 +299,12 @@ static void learn_of_write(struct race *race, const struct access *access, uint3
     const struct signals *signals = &race->signals[access->actor][access->in_handler];
     site->stores++;
     site->silent += is_silent && (!is_half || site->half_is_silent);
-    site->steps += ((access->value - old - 1) & size_mask(access->size)) < COUNTER_STEP;
+    site->steps += steps || (is_half && site->half_steps);
     site->announced += signals->raised > (site->last_time ? site->last_time : signals->got);
     site->prompt += signals->raised && access->at.time - signals->raised < PROMPT_CYCLES;
+    site->trailing +=
+        signals->raised > site->last_time && access->at.time - signals->raised < TRAILING_CYCLES;
+    site->answered += site->last_time && signals->got > site->last_time;
     note_visit(race, access);
     struct channel *channel = race_channel(race, access->spot);
     if (channel && site->free > site->paced + 2 && site->steps > site->stores / 2)

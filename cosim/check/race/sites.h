@@ -25,6 +25,7 @@ struct site {
     /* Reads. */
     bool is_lock;        /* TAS */
     bool has_idled;      /* it read again with nothing changed and no signal between */
+    bool has_reread;     /* likewise, with or without a signal */
     bool is_wide;        /* it reads other longwords too */
     uint64_t write_time; /* of the write that it last read */
     uint64_t first_signal, last_signal; /* when it got them, or 0 */
@@ -37,12 +38,14 @@ struct site {
     uint32_t verdict_values[SITE_VERDICTS];
 
     /* Writes. */
-    uint8_t pollers;      /* a bit for each CPU that has taken one as a signal */
-    bool half_is_silent;  /* the first of a 68000's longword */
-    uint64_t silent_time; /* of the last store to SDRAM of what was there */
+    uint8_t pollers;                 /* a bit for each CPU that has taken one as a signal */
+    bool half_is_silent, half_steps; /* the first of a 68000's longword */
+    uint64_t silent_time;            /* of the last store to SDRAM of what was there */
     uint32_t stores, silent;
     uint32_t steps;     /* stores of a little more than was there */
     uint32_t prompt;    /* stores soon after raising a flag */
+    uint32_t trailing;  /* stores straight after raising a flag elsewhere */
+    uint32_t answered;  /* stores with a signal got since the last */
     uint32_t announced; /* stores with a flag raised since the last */
 };
 

@@ -15,6 +15,8 @@ enum {
     CONFLICT_LIMIT = CONFLICT_SLOTS / 4 * 3,
     HANDSHAKE_LIMIT = 256,
     TRAFFIC_KEPT = 12,
+    CMD_LEVEL = 8,
+    TRAILING_CYCLES = 256, /* a few instructions */
 };
 
 /* A read or write of shared memory, as it happens. */
@@ -52,6 +54,7 @@ struct channel {
     uint8_t streamers; /* a bit for each CPU that keeps a running count in it */
     struct channel_byte {
         uint8_t waiters, writers; /* a bit for each CPU */
+        uint8_t answerers; /* those that have replaced a value that they had read of another's */
         bool is_lock;
         unsigned unread_run;    /* stores in a row by one instruction, with no other CPU looking */
         struct moment restated; /* COMM: the last store of the value that was there */
@@ -72,10 +75,11 @@ enum conflict_kind {
     CONFLICT_WRITE,  /* a write after a write */
     CONFLICT_UPDATE, /* likewise, the later made from a read */
     /* A write after a write that a waiter... */
-    CONFLICT_MISSED,   /* ...was waiting for, and did not see */
-    CONFLICT_FATAL,    /* ...did not see, and still waits for */
-    CONFLICT_REPLACED, /* ...did not see, which matters if it acknowledges what it takes */
-    CONFLICT_TAKEN,    /* ...saw just in time, before a second waiter took it away */
+    CONFLICT_MISSED,    /* ...was waiting for, and did not see */
+    CONFLICT_FATAL,     /* ...did not see, and still waits for */
+    CONFLICT_REPLACED,  /* ...did not see, which matters if it acknowledges what it takes */
+    CONFLICT_TAKEN,     /* ...saw just in time, before a second waiter took it away */
+    CONFLICT_WITHDRAWN, /* ...saw just in time, before its sender replaced it */
 };
 
 /* Two instructions' accesses that nothing ordered. Whether that is a fault is judged at the end,
@@ -92,6 +96,14 @@ struct conflict {
     uint8_t size;
     bool is_trailing; /* the write came just after a flag that the reader had seen */
     uint64_t count, last_time, least_gap;
+    uint32_t torn_spot; /* plus 1: a neighbour of which the reader got the other generation */
+};
+
+/* A CPU's last read of SDRAM that nothing ordered with a write, before or after it. */
+struct glimpse {
+    struct conflict *conflict;
+    uint64_t read_time, write_time;
+    uint32_t spot;
 };
 
 struct conflict_index {
@@ -130,6 +142,12 @@ struct comm_loop {
 struct device_signals {
     struct moment fm, dreq, fifo, flip, reset, mapper;
     struct moment requests[2], clears[2], serial[2], dma_accesses[ACTOR_COUNT];
+    /* Of each SH-2's last CMD interrupt. */
+    struct wakeup {
+        uint64_t entry_time;
+        struct moment look;    /* the handler's first test of shared data, before its clear */
+        bool has_looked_since; /* its clear */
+    } wakeups[2];
     struct register_view {
         uint64_t progress;
         uint32_t value;
@@ -154,6 +172,7 @@ struct race {
     unsigned traffic_count;
     struct traffic traffic[TRAFFIC_KEPT]; /* oldest first */
     unsigned pair_count, handshake_count;
+    struct glimpse glimpses[CPU_COUNT];
     struct conflict_index conflict_index;
     struct order order;
     struct channel channels[CHANNEL_PAIRS][CELL_BYTES / CHANNEL_BYTES];

@@ -4,6 +4,8 @@
 #include "cosim/sh2/units.h"
 
 enum {
+    CHANNEL_BYTES = 0x10,
+    CHCR_OFFSET = 0xc,
     FREE_BITS = CHCR_DE | CHCR_TE | CHCR_IE,
     SINGLE_ADDRESS = 1 << 3,
     REQUEST_LINES = 0x00e0,
@@ -78,6 +80,25 @@ static void check_external_request(const struct scene *scene, unsigned number)
              "other armed", other->armed[number]);
 }
 
+/* SH7604 manual, 9.2.4. */
+static void check_end_flag(const struct scene *scene)
+{
+    const struct trace_event *event = scene->event;
+    unsigned offset = event->address - ON_CHIP_WIDE - DMAC_START, number = offset / CHANNEL_BYTES;
+    if (number >= SH2_DMA_CHANNELS || offset % CHANNEL_BYTES != CHCR_OFFSET ||
+        (event->value & (CHCR_DE | CHCR_TE)) != CHCR_DE ||
+        !(scene->sh2->units.dmac.channels[number].chcr & CHCR_TE))
+        return;
+    also(
+        scene,
+        REPORT(
+            scene, RULE_STALE_DMA_END,
+            "%s starts DMA channel %u without having read the TE of its last transfer, so TE stays "
+            "set and nothing is moved",
+            who(scene), number),
+        "last started", scene->sh2->armed[number]);
+}
+
 void dma_register(const struct scene *scene)
 {
     const struct trace_event *event = scene->event;
@@ -89,6 +110,7 @@ void dma_register(const struct scene *scene)
     }
     const struct sh2_dmac before = *dmac;
     sh2_units_write(&scene->sh2->units, event->address, event->size, event->value, event->time);
+    check_end_flag(scene);
     for (unsigned number = 0; number < SH2_DMA_CHANNELS; number++) {
         if (!dmac_is_enabled(dmac, number) || dmac_is_enabled(&before, number))
             continue;

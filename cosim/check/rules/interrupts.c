@@ -206,13 +206,33 @@ void interrupt_request_write(const struct scene *scene, struct mars_bits bits)
         if (!(pending & bit) || !(sh2_of(scene, cpu)->ever_enabled & MARS_IRQ_CMD))
             continue;
         const char *name = actor_name((enum actor)cpu);
-        if (bits.value & ~pending)
+        if (bits.value & ~pending) {
             REPORT(scene, RULE_OTHER_REQUEST,
                    "the 68000 interrupts %s while its request to %s is pending, and so %s that one",
                    actor_name((enum actor)other_sh2(cpu)), name,
                    bits.value & bit ? "may repeat" : "withdraws");
-        else if (bits.value & bit)
-            REPORT(scene, RULE_REQUESTS_MERGE,
-                   "the 68000 interrupts %s, which has not yet cleared the last request", name);
+        } else if (bits.value & bit && !sh2_of(scene, cpu)->merged.time) {
+            sh2_of(scene, cpu)->merged = now(scene);
+            sh2_of(scene, cpu)->merged_address = scene->event->address;
+        }
+    }
+}
+
+/* The verdict waits until the handler has shown its ways. */
+void interrupt_frame(const struct scene *scene, uint64_t patience)
+{
+    for (enum cpu cpu = CPU_MSH2; cpu <= CPU_SSH2; cpu++) {
+        struct moment *merged = &sh2_of(scene, cpu)->merged;
+        if (!merged->time || scene->event->time - merged->time < patience)
+            continue;
+        bool drains = scene->context->drains[cpu];
+        report(scene,
+               as_severe_as(drains ? SEVERITY_NOTE : SEVERITY_WARNING,
+                            blame_moment(RULE_REQUESTS_MERGE, "written", *merged,
+                                         sh2_of(scene, cpu)->merged_address)),
+               "the 68000 interrupts %s, which has not yet cleared the last request%s",
+               actor_name((enum actor)cpu),
+               drains ? "; its handler clears first and then looks until no work is left" : "");
+        merged->time = 0;
     }
 }

@@ -153,6 +153,7 @@ static void check_resume(const struct scene *scene)
 static void check_frame(const struct scene *scene)
 {
     video_frame(scene);
+    interrupt_frame(scene, frame_start_time(1, scene->context->pal) / 2);
     map_frame(scene);
     request_frame(scene, CPU_MSH2);
     request_frame(scene, CPU_SSH2);
@@ -255,5 +256,6 @@ void rules_finish(struct rules *rules, struct check_context *context, uint64_t t
     struct trace_event end = {.time = time, .kind = TRACE_FRAME};
     struct scene scene = scene_of(rules, context, &end);
     check_frame(&scene);
+    interrupt_frame(&scene, 0);
     map_finish(&scene);
 }

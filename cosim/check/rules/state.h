@@ -102,6 +102,8 @@ struct rules_sh2 {
     struct rules_handler handlers[RULES_NESTING]; /* the first stands for the main code */
     struct rules_clear clears[RULES_EXTERNALS];
     struct moment resumed;
+    struct moment merged; /* a CMD request on top of the last, not yet reported */
+    uint32_t merged_address;
     uint64_t vectors_checked;
     bool frt_reported;
 

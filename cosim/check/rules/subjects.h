@@ -40,6 +40,7 @@ void interrupt_enter(const struct scene *scene);
 void interrupt_resume(const struct scene *scene);
 void interrupt_mask(const struct scene *scene);
 void interrupt_register(const struct scene *scene, struct register_access access);
+void interrupt_frame(const struct scene *scene, uint64_t patience);
 void interrupt_request_write(const struct scene *scene, struct mars_bits bits);
 
 /* map.c: the memory maps, the cartridge and RV. */
