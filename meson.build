@@ -9,6 +9,9 @@ add_project_arguments('-D_GNU_SOURCE', '-Wshadow', '-Wstrict-prototypes', '-Wvla
 cc = meson.get_compiler('c')
 root = include_directories('.')
 
+# A paired load of two fields that were just stored one by one stalls the host.
+add_project_arguments(cc.get_supported_arguments('-fno-tree-slp-vectorize'), language: 'c')
+
 cjson = dependency('libcjson')
 libuv = dependency('libuv')
 xxhash = dependency('libxxhash')

@@ -220,12 +220,6 @@ uint64_t adapter_loop_steady_until(struct adapter *adapter, uint64_t time, uint3
     return steady;
 }
 
-void adapter_trace(struct adapter *adapter, struct trace_event event)
-{
-    if (adapter->tracing)
-        trace_add(&adapter->trace, event);
-}
-
 static void note_open_calls(struct adapter *adapter)
 {
     struct open_calls *calls = &adapter->open_calls;

@@ -118,7 +118,11 @@ uint64_t adapter_loop_steady_until(struct adapter *adapter, uint64_t time, uint3
                                    uint64_t limit);
 
 /* Adds an event of the board's own to the trace, if there is one. */
-void adapter_trace(struct adapter *adapter, struct trace_event event);
+ALWAYS_INLINE void adapter_trace(struct adapter *adapter, struct trace_event event)
+{
+    if (adapter->tracing)
+        trace_add(&adapter->trace, event);
+}
 
 /* Call after each run of the CPU, and so before each new frame. Hands the trace over as notes,
  * whose `time` is a stamp. */

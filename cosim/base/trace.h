@@ -7,6 +7,8 @@
 #ifndef COSIM_BASE_TRACE_H
 #define COSIM_BASE_TRACE_H
 
+#include "cosim/base/inline.h"
+
 #include <assert.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -137,11 +139,20 @@ struct trace {
 /* Makes room for `count` more events. */
 void trace_reserve(struct trace *trace, size_t count);
 
-static inline void trace_add(struct trace *trace, struct trace_event event)
+ALWAYS_INLINE void trace_add(struct trace *trace, struct trace_event event)
 {
     if (trace->next == trace->end)
         trace_reserve(trace, 1);
-    *trace->next++ = event;
+    /* Field by field: to build it on the stack and copy it would stall the host. */
+    struct trace_event *next = trace->next++;
+    next->time = event.time;
+    next->pc = event.pc;
+    next->address = event.address;
+    next->value = event.value;
+    next->kind = event.kind;
+    next->size = event.size;
+    next->flags = event.flags;
+    next->cpu = event.cpu;
 }
 
 #endif

@@ -4,8 +4,7 @@ sh2_sources = files(
   'profiled.c', 'sci.c', 'sh2.c', 'spy.c', 'state.c', 'transfer.c', 'units.c', 'wdt.c')
 sh2_dependencies = [base, xxhash]
 
-# A paired load of two fields that were just stored one by one stalls the host.
-sh2_arguments = cc.get_supported_arguments('-fno-tree-slp-vectorize')
+sh2_arguments = []
 
 if host_machine.cpu_family() == 'x86_64'
   sh2_sources += files(
