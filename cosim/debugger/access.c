@@ -5,17 +5,14 @@
 #include "cosim/md/map.h"
 #include "cosim/sh2/cache.h"
 
-/* Each debugger that leaves may release each CPU. */
-enum { SPARE_EDITS = CPU_COUNT * CPU_COUNT };
-
 bool access_show(struct session *session)
 {
     return timeline_show(&session->timeline, session->position.moment);
 }
 
-bool access_has_room(const struct session *session, size_t edits)
+bool access_has_room(const struct session *session, enum cpu cpu, size_t edits)
 {
-    return session->timeline.area->edit_count + edits + SPARE_EDITS <= TAP_MAX_EDITS;
+    return session->timeline.area->edits[cpu].count + edits < TAP_MAX_EDITS;
 }
 
 void access_note_change(struct session *session)
@@ -66,7 +63,8 @@ bool access_write_registers(struct session *session, struct seat *seat,
         return false;
     struct tap_edit edits[GDB_MAX_REGISTERS];
     size_t count = 0;
-    bool in_slot = is_in_slot(session, seat->cpu), can = access_has_room(session, request->length);
+    bool in_slot = is_in_slot(session, seat->cpu),
+         can = access_has_room(session, seat->cpu, request->length);
     for (uint32_t i = 0; i < request->length; i++) {
         uint32_t number = request->address + i;
         uint32_t value = load32(request->data + i * GDB_REGISTER_BYTES);
@@ -137,7 +135,7 @@ bool access_write_memory(struct session *session, struct seat *seat,
 {
     if (!access_show(session))
         return false;
-    bool can = access_has_room(session, request->length);
+    bool can = access_has_room(session, seat->cpu, request->length);
     for (uint32_t i = 0; can && i < request->length; i++)
         can = can_store(session, seat->cpu, request->address + i);
     if (can && request->length)

@@ -15,10 +15,10 @@ static bool choose_cpu(struct command *command, const char *word, enum cpu *cpu)
     return chosen >= 0;
 }
 
-static bool has_room(struct command *command)
+static bool has_room(struct command *command, enum cpu cpu)
 {
-    return access_has_room(command->session, 1) ||
-           error_set(&command->complaint, "more than the limit of %d edits in a run",
+    return access_has_room(command->session, cpu, 1) ||
+           error_set(&command->complaint, "more than the limit of %d edits to a CPU",
                      TAP_MAX_EDITS);
 }
 
@@ -37,7 +37,7 @@ bool command_hold(struct command *command)
     int64_t cycles = 0;
     const char *name = *words && !word_number(*words, &cycles) ? *words++ : NULL;
     enum cpu cpu;
-    if (!choose_cpu(command, name, &cpu) || !has_room(command) ||
+    if (!choose_cpu(command, name, &cpu) || !has_room(command, cpu) ||
         (*words && !word_number_in(*words, 1, FAULT_MAX_CYCLES, &cycles, &command->complaint)))
         return true;
     if (cycles)
@@ -52,7 +52,7 @@ bool command_hold(struct command *command)
 bool command_release(struct command *command)
 {
     enum cpu cpu;
-    if (!choose_cpu(command, command->words[0], &cpu) || !has_room(command))
+    if (!choose_cpu(command, command->words[0], &cpu) || !has_room(command, cpu))
         return true;
     fprintf(command->session->out, "%s is free to run.\n", cpu_name(cpu));
     return set_hold(command, (struct tap_edit){.cpu = cpu, TAP_RELEASE});

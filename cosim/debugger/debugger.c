@@ -117,7 +117,7 @@ static bool finish(void *context, struct run *run, struct error *err)
     struct debugger *debugger = context;
     struct session *session = alloc_zeroed(1, sizeof *session);
     session->out = alloc_checked(open_memstream(&session->text, &session->text_bytes));
-    session->stop_on = SEVERITY_ERROR;
+    session->stop_on = (unsigned)time_min(run->now.scenario->fail_on, FAIL_ON_ERROR);
     session->stop_at = STAMP_NEVER;
     session->owner = NOBODY;
     for (enum cpu cpu = 0; cpu < CPU_COUNT; cpu++)

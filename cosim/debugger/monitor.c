@@ -21,7 +21,7 @@ static const struct entry {
     {"hold", "[CPU] [CYCLES]", "hold a CPU while the others run", 0, 2, command_hold},
     {"release", "[CPU]", "end that", 0, 1, command_release},
     {"inject", "KIND [KEY=VALUE]...", "a fault from now on, with a scenario's keys", 1, COMMAND_MAX_WORDS, command_inject},
-    {"stop-on", "LEVEL", "the least finding that stops: note, warning, error (default) or none", 1, 1, command_stop_on},
+    {"stop-on", "LEVEL", "the least finding that stops: note, warning, error or none", 1, 1, command_stop_on},
     {"stop-at", "FRAME", "stop once at that frame's start, going either way", 1, 1, command_stop_at},
     {"help", "", "this list", 0, 0, help},
 };

@@ -2,6 +2,8 @@
 #include "cosim/debugger/session.h"
 #include "cosim/report/print.h"
 
+enum { LONG_WAY_FRAMES = 600 };
+
 static bool steps(const struct seat *seat)
 {
     return seat->motion == GDB_STEP || seat->motion == GDB_STEP_BACK;
@@ -40,6 +42,12 @@ static bool begin(struct session *session)
         search->limit = session->stop_at < here ? session->stop_at : 0;
     else
         search->limit = session->stop_at > here && movers(session) ? session->stop_at : STAMP_NEVER;
+    if (!search->goes_back && here > session->timeline.gate.heard +
+                                         timeline_stamp_of(&session->timeline, LONG_WAY_FRAMES)) {
+        fputs("After that change to the past, the checks first catch up from power-on.\n",
+              session->out);
+        session_flush(session, movers(session));
+    }
     session->is_searching = true;
     return search_begin(search, &session->timeline, session->position);
 }

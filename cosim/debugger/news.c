@@ -2,8 +2,12 @@
 
 #include "shm/alloc.h"
 
-/* From the start of an instruction to its last access. */
-enum { LONGEST_INSTRUCTION_CYCLES = 16384 };
+#include <uv.h>
+
+enum {
+    LONGEST_INSTRUCTION_CYCLES = 16384, /* from its start to its last access */
+    LOOK_SHARE = 100, /* looks for races and hangs get one part in so many of the host's time */
+};
 
 static uint64_t stamp_of(const struct finding *finding)
 {
@@ -53,20 +57,28 @@ static void add(struct news *news, const struct scenario *scenario, const struct
         (struct news_item){.is_of_frame = is_of_frame, .location.stamp = STAMP_NEVER};
 }
 
+/* Races and hangs are judged on the machine, which must stand where the checks do. */
+static void gather_checks(struct news *news, const struct timeline *timeline)
+{
+    const struct run *run = timeline->run;
+    uint64_t heard = timeline->gate.heard, start_ns = uv_hrtime();
+    bool looks = heard == timeline_stamp_of(timeline, timeline->frame) &&
+                 (start_ns >= news->next_look_ns || timeline->is_finished);
+    struct check_probe probe = run_probe(run);
+    struct findings found = {0};
+    checker_news(run->checker, stamp_time(heard), looks ? &probe : NULL, &found);
+    if (looks)
+        news->next_look_ns = start_ns + LOOK_SHARE * (uv_hrtime() - start_ns);
+    for (size_t i = 0; i < found.count; i++)
+        add(news, run->now.scenario, &found.items[i], false);
+    findings_free(&found);
+}
+
 void news_gather(struct news *news, const struct timeline *timeline)
 {
     const struct run *run = timeline->run;
-    if (run->checker) {
-        /* Races and hangs are judged on the machine, which must stand where the checks do. */
-        uint64_t heard = timeline->gate.heard;
-        struct check_probe probe = run_probe(run);
-        struct findings found = {0};
-        checker_news(run->checker, stamp_time(heard),
-                     heard == timeline_stamp_of(timeline, timeline->frame) ? &probe : NULL, &found);
-        for (size_t i = 0; i < found.count; i++)
-            add(news, run->now.scenario, &found.items[i], false);
-        findings_free(&found);
-    }
+    if (run->checker)
+        gather_checks(news, timeline);
     const struct report *report = run->now.report;
     for (const struct report_entry *entry = report->entries;
          entry < report->entries + report->entry_count; entry++)

@@ -14,6 +14,7 @@ struct news {
     struct report report;    /* for its entries, in the order in which they became known */
     struct news_item *items; /* one for each */
     size_t item_capacity;
+    uint64_t next_look_ns; /* by the host's clock */
 };
 
 void news_init(struct news *news, const struct report *of_run);

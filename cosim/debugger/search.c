@@ -5,8 +5,8 @@
 enum {
     /* A stretch ends in a stop and a snapshot, so it should be long; but an interrupt waits for
      * it, and the frames after a hit are run for nothing. */
-    STRETCH_NS = 25000000,
-    MOST_FRAMES = 128,
+    STRETCH_NS = 40000000,
+    MOST_FRAMES = 512,
     FIRST_STRIDE_BACK = 2048 * BUS_MAX_ACTORS,
     STRIDE_GROWTH = 4,
 };
@@ -147,11 +147,8 @@ static bool go_forwards(struct search *search)
     uint64_t start_ns = uv_hrtime(), reached;
     if (!look_ahead(search, &reached))
         return false;
-    uint64_t ns = uv_hrtime() - start_ns;
-    if (ns < STRETCH_NS)
-        search->stride = time_min(2 * search->stride, MOST_FRAMES);
-    else if (ns > 2 * STRETCH_NS)
-        search->stride = (search->stride + 1) / 2;
+    uint64_t fitting = search->stride * STRETCH_NS / (uv_hrtime() - start_ns + 1);
+    search->stride = time_max(1, time_min(time_min(fitting, 2 * search->stride), MOST_FRAMES));
 
     if (reached > search->position.moment.stamp)
         search->position = (struct position){{reached, false}, 0};
@@ -196,7 +193,7 @@ static bool go_back(struct search *search)
     uint64_t start_ns = uv_hrtime();
     if (has_aim(search) && !look_back(search, from, is_first ? STAMP_NEVER : to))
         return false;
-    if (uv_hrtime() - start_ns < 2 * STRETCH_NS || search->stride < timeline_stamp_of(timeline, 1))
+    if (uv_hrtime() - start_ns < STRETCH_NS || search->stride < timeline_stamp_of(timeline, 1))
         search->stride = stamp_min(STRIDE_GROWTH * stamp_max(search->stride, to - from),
                                    timeline_stamp_of(timeline, MOST_FRAMES));
     search->position = (struct position){{from, false}, 0};

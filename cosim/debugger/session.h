@@ -101,9 +101,11 @@ void access_set_point(const struct session *session, struct seat *seat,
 /* The run is about to differ from the position on. */
 void access_note_change(struct session *session);
 
-/* At the position. There is room for a release whatever else has been made. */
+/* At the position. */
 bool access_edit(struct session *session, struct tap_edit edit);
-bool access_has_room(const struct session *session, size_t edits);
+
+/* Keeps room for the release that a debugger's leaving may call for. */
+bool access_has_room(const struct session *session, enum cpu cpu, size_t edits);
 
 /* monitor.c */
 

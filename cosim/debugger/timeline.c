@@ -214,8 +214,9 @@ static bool forget_after(struct timeline *timeline, uint64_t stamp)
 {
     struct tap_area *area = timeline->area;
     uint64_t frame = timeline_frame_of(timeline, stamp);
-    while (area->edit_count && area->edits[area->edit_count - 1].stamp > stamp)
-        area->edit_count--;
+    for (struct tap_edits *edits = area->edits; edits < area->edits + CPU_COUNT; edits++)
+        while (edits->count && edits->items[edits->count - 1].stamp > stamp)
+            edits->count--;
     while (timeline->fault_count && timeline->fault_stamps[timeline->fault_count - 1] > stamp)
         timeline->fault_count--;
     while (timeline->inputs[timeline->input_count - 1].frame > frame)
@@ -239,8 +240,8 @@ bool timeline_edit(struct timeline *timeline, struct tap_edit edit)
     if (!forget_after(timeline, edit.stamp))
         return false;
     /* Of one stamp, those in the slot come before those at the boundary after it. */
-    struct tap_edit *edits = timeline->area->edits;
-    size_t place = timeline->area->edit_count++;
+    struct tap_edit *edits = timeline->area->edits[edit.cpu].items;
+    size_t place = timeline->area->edits[edit.cpu].count++;
     for (; place > 0 && edits[place - 1].stamp == edit.stamp &&
            edits[place - 1].in_slot < edit.in_slot;
          place--)

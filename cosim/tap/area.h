@@ -11,7 +11,11 @@
 #include "cosim/tap/point.h"
 #include "shm/segment.h"
 
-enum { TAP_MAX_POINTS = 768, TAP_MAX_EDITS = 1 << 17, TAP_HITS_KEPT = 16 };
+enum {
+    TAP_MAX_POINTS = 768,
+    TAP_MAX_EDITS = 70000, /* of one CPU: enough to store all of SDRAM */
+    TAP_HITS_KEPT = 16,
+};
 
 /* Each CPU stands at its first boundary from `stamp` on. The stamp's actor is the focus: shared
  * state is as that CPU finds it, and it alone may stand in a delay slot. */
@@ -33,6 +37,12 @@ struct tap_edit {
     uint32_t address, value;
     uint8_t cpu, kind, size;
     bool in_slot;
+};
+
+/* In order of stamp. */
+struct tap_edits {
+    uint64_t count;
+    struct tap_edit items[TAP_MAX_EDITS];
 };
 
 struct tap_span {
@@ -98,8 +108,7 @@ struct tap_area {
     /* Each by its CPU: no hit of this run is earlier, not even one that a rerun took back. */
     struct shared_count earliest_hits[CPU_COUNT];
     struct tap_copy copy;
-    uint64_t edit_count;
-    struct tap_edit edits[TAP_MAX_EDITS]; /* in order of stamp */
+    struct tap_edits edits[CPU_COUNT];
 };
 
 /* NULL in a run without a debugger. */

@@ -15,11 +15,8 @@ static uint64_t time_of(const struct tap *tap, uint64_t stamp)
 /* NULL if this CPU has no more. */
 static const struct tap_edit *next_edit(const struct tap *tap)
 {
-    const struct tap_area *area = tap->area;
-    for (uint64_t i = tap->results->next_edit; i < area->edit_count; i++)
-        if (area->edits[i].cpu == tap->adapter->cpu)
-            return &area->edits[i];
-    return NULL;
+    const struct tap_edits *edits = &tap->area->edits[tap->adapter->cpu];
+    return tap->results->next_edit < edits->count ? &edits->items[tap->results->next_edit] : NULL;
 }
 
 static void apply_edit(struct tap *tap, const struct tap_edit *edit, uint64_t time)
@@ -44,7 +41,7 @@ static void apply_edits(struct tap *tap, uint64_t time, bool in_slot)
                                       time >= time_of(tap, edit->stamp) &&
                                       edit->in_slot == in_slot;) {
         apply_edit(tap, edit, time);
-        tap_set_result(tap, &tap->results->next_edit, (uint64_t)(edit - tap->area->edits) + 1);
+        tap_set_result(tap, &tap->results->next_edit, tap->results->next_edit + 1);
     }
     tap->is_editing = false;
 }
