@@ -34,6 +34,8 @@ struct spy {
     bool wants_reads, wants_writes;
     /* True if the event mattered, so that no pass of a loop with it may be skipped. */
     bool (*tell)(void *context, const struct spy_event *event);
+    /* An interrupt is being taken before the instruction at `pc`. */
+    void (*interrupted)(void *context, uint64_t time, uint32_t pc);
     /* Whether a read of any of these bytes may matter. */
     bool (*covers)(void *context, uint32_t address, uint32_t bytes);
 };

@@ -29,7 +29,7 @@ static void note_cpu(struct search *search, enum cpu cpu)
     const struct machine *machine = search->timeline->machine;
     struct search_step *step = &search->steps[cpu];
     search->boundaries[cpu] = bus_stamp(machine_cpu_time(machine, cpu), cpu);
-    step->has_stepped_off =
+    step->progress.has_stepped_off =
         search->goes_back || (cpu == focus_of(search) && search->origin.moment.in_slot);
     if (!step->range_bytes)
         step->range_start = machine_register(machine, cpu, machine_register_number(cpu, "pc"));
@@ -70,7 +70,7 @@ static void aim(const struct search *search, enum cpu cpu, struct tap_span steps
         orders->range_bytes = step->range_bytes;
         orders->spy_from = stamp_time(steps.from);
         memset(orders->code_filter, 1, sizeof orders->code_filter);
-        search->timeline->area->results[cpu].has_stepped_off = step->has_stepped_off;
+        search->timeline->area->results[cpu].stepping = step->progress;
     }
     for (const struct tap_point *point = search->points;
          point < search->points + search->point_count; point++) {
@@ -94,7 +94,7 @@ static void take_hit(struct search *search)
     for (enum cpu cpu = 0; cpu < CPU_COUNT; cpu++) {
         const struct tap_results *results = &search->timeline->area->results[cpu];
         const struct tap_hit *hit = &results->hits[(results->hit_count - 1) % TAP_HITS_KEPT];
-        search->steps[cpu].has_stepped_off = results->has_stepped_off;
+        search->steps[cpu].progress = results->stepping;
         if (results->hit_count &&
             (!search->has_hit || (hit->stamp > search->hit.stamp) == search->goes_back)) {
             search->hit = *hit;

@@ -15,7 +15,7 @@ struct position {
 struct search_step {
     bool is_wanted;
     uint32_t range_start, range_bytes; /* to step through; else one instruction */
-    bool has_stepped_off;
+    struct tap_stepping progress;
 };
 
 struct search {

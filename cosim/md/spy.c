@@ -83,11 +83,17 @@ static void write_cycle(void *context, uint32_t address, unsigned access, uint16
     hide_pages(md);
 }
 
-/* Else it takes an exception, or waits. */
-static bool begins_instruction(const struct m68k_state *s)
+static void tell_boundary(struct md *md)
 {
-    return s->activity == M68K_RUNNING && !s->trace_due && !s->level_7_due &&
-           s->level <= (s->system >> SR_MASK_SHIFT & M68K_LEVELS);
+    const struct spy *spy = md->spying.spy;
+    const struct m68k_state *s = &md->state->m68k;
+    md->spying.began = md_time(md->state);
+    if (s->trace_due || s->activity == M68K_HALTED)
+        return;
+    if (s->level_7_due || s->level > (s->system >> SR_MASK_SHIFT & M68K_LEVELS))
+        spy->interrupted(spy->context, md->spying.began, s->pc);
+    else if (s->activity == M68K_RUNNING && spy->code_filter[spy_filter_index(s->pc)])
+        tell(md, (struct spy_event){.address = s->pc});
 }
 
 static void step_until_stopped(struct md *md)
@@ -96,9 +102,7 @@ static void step_until_stopped(struct md *md)
     const struct m68k_state *s = cpu->state;
     for (cpu->until = md->stretch_end_cycles; s->cycles < cpu->until;) {
         uint64_t cycles = s->cycles;
-        md->spying.began = md_time(md->state);
-        if (md->spying.spy->code_filter[spy_filter_index(s->pc)] && begins_instruction(s))
-            tell(md, (struct spy_event){.address = s->pc});
+        tell_boundary(md);
         m68k_step(cpu);
         if (s->cycles == cycles)
             m68k_run(cpu, cpu->until);

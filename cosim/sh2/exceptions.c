@@ -76,6 +76,8 @@ static void remember_registers(struct sh2_state *state)
 void sh2_take_interrupt(struct sh2 *cpu)
 {
     struct sh2_state *state = cpu->state;
+    if (cpu->spying.spy)
+        cpu->spying.spy->interrupted(cpu->spying.spy->context, state->now, state->pc);
     bool is_external = state->units.intc.irl >= cpu->on_chip_level;
     unsigned level = is_external ? state->units.intc.irl : cpu->on_chip_level;
     unsigned source = is_external ? SH2_SOURCE_COUNT : cpu->on_chip_source;

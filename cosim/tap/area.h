@@ -57,7 +57,8 @@ static inline bool tap_span_has(struct tap_span span, uint64_t stamp)
 struct tap_orders {
     uint64_t spy_from; /* a time; TIME_NEVER to look for nothing */
     struct tap_span code, accesses;
-    /* Each instruction in this span is a hit, but for those in the range. A range of no bytes
+    /* Each instruction in this span is a hit, but for those in the range and in the handlers that
+     * interrupt it. A range of no bytes
      * stands for one execution of the instruction there. */
     struct tap_span steps;
     uint32_t range_start, range_bytes;
@@ -74,10 +75,17 @@ struct tap_hit {
     uint32_t is_step;
 };
 
+/* How far a step has got. All zeroes is its start. */
+struct tap_stepping {
+    uint64_t has_stepped_off;
+    uint64_t resumes_at; /* 1 + the PC to which an interrupt's handler has yet to return, or 0 */
+};
+
 /* In whole words, for the journal. */
 struct tap_results {
     uint64_t next_edit;
-    uint64_t has_copied, has_stepped_off;
+    uint64_t has_copied;
+    struct tap_stepping stepping;
     uint64_t hit_count;
     struct tap_hit hits[TAP_HITS_KEPT]; /* a ring */
 };

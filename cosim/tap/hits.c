@@ -99,12 +99,24 @@ static void find_points(struct tap *tap, struct tap_hit *hit)
 static bool ends_step(struct tap *tap, uint32_t pc)
 {
     const struct tap_orders *orders = tap->orders;
+    struct tap_stepping *stepping = &tap->results->stepping;
+    if (stepping->resumes_at == (uint64_t)pc + 1)
+        tap_set_result(tap, &stepping->resumes_at, 0);
     if (orders->range_bytes)
-        return pc - orders->range_start >= orders->range_bytes;
-    if (tap->results->has_stepped_off || pc != orders->range_start)
+        return !stepping->resumes_at && pc - orders->range_start >= orders->range_bytes;
+    if (stepping->has_stepped_off || pc != orders->range_start)
         return true;
-    tap_set_result(tap, &tap->results->has_stepped_off, true);
+    tap_set_result(tap, &stepping->has_stepped_off, true);
     return false;
+}
+
+void hits_note_interrupt(void *context, uint64_t time, uint32_t pc)
+{
+    struct tap *tap = context;
+    struct tap_stepping *stepping = &tap->results->stepping;
+    if (tap_span_has(tap->orders->steps, actor_stamp(&tap->adapter->actor, time)) &&
+        !stepping->resumes_at)
+        tap_set_result(tap, &stepping->resumes_at, (uint64_t)pc + 1);
 }
 
 bool hits_judge(struct tap *tap, const struct spy_event *event)

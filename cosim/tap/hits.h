@@ -10,8 +10,9 @@ void tap_set_result(struct tap *tap, uint64_t *result, uint64_t value);
 /* Whether the orders still want hits at this time. */
 bool hits_are_wanted(const struct tap *tap, uint64_t time);
 
-/* These two are for struct spy. */
+/* These are for struct spy. */
 bool hits_judge(struct tap *tap, const struct spy_event *event);
+void hits_note_interrupt(void *context, uint64_t time, uint32_t pc);
 bool hits_cover(void *context, uint32_t address, uint32_t bytes);
 
 #endif

@@ -145,12 +145,13 @@ struct tap *tap_new(struct adapter *adapter, const struct tap_board *board)
     if (!area)
         return NULL;
     struct tap *tap = alloc_zeroed(1, sizeof *tap);
-    *tap = (struct tap){adapter,
-                        *board,
-                        area,
-                        &area->orders[adapter->cpu],
-                        &area->results[adapter->cpu],
-                        .spy = {tap, .tell = tell, .covers = hits_cover}};
+    *tap = (struct tap){
+        adapter,
+        *board,
+        area,
+        &area->orders[adapter->cpu],
+        &area->results[adapter->cpu],
+        .spy = {tap, .tell = tell, .interrupted = hits_note_interrupt, .covers = hits_cover}};
     memset(tap->all_code, 1, sizeof tap->all_code);
     gdb_server_start(adapter->cpu, area->servers.first_port + adapter->cpu,
                      area->servers.links[adapter->cpu]);

@@ -5,6 +5,8 @@
 #include <signal.h>
 #include <stdlib.h>
 
+enum { MOST_STEPS = 50 };
+
 static const char *first_register(enum cpu cpu)
 {
     return cpu == CPU_M68K ? "$d0" : "$r0";
@@ -46,6 +48,26 @@ START_TEST(breaks_steps_and_shows_source)
     ck_assert_uint_eq(count_of(gdb, _i), 9);
     gdb_do(gdb, "delete");
     ck_assert_says(gdb, "exited normally", "continue");
+    gdb_quit(gdb);
+    target_assert_unharmed(&target);
+}
+END_TEST
+
+/* Nearly all of the time goes in one line, and a V interrupt comes in it. */
+START_TEST(step_runs_through_an_interrupt_and_stepi_enters_it)
+{
+    patient_write(PATIENT_FRAMES, "");
+    struct target target = target(RUN_PATIENT);
+    struct gdb *gdb = gdb_attach(&target, _i, PATIENT);
+    run_to(gdb, _i == CPU_M68K ? "m68k_vblank" : "master_v", 2);
+    unsigned steps = 0;
+    while (!strstr(gdb_do(gdb, "info symbol $pc"), "_main") && ++steps < MOST_STEPS)
+        gdb_do(gdb, "reverse-stepi");
+    gdb_do(gdb, "stepi");
+    ck_assert(!strstr(gdb_do(gdb, "info symbol $pc"), "_main"));
+    gdb_do(gdb, "reverse-stepi");
+    gdb_do(gdb, "step");
+    ck_assert_says(gdb, _i == CPU_M68K ? "m68k_main" : "outer", "info symbol $pc");
     gdb_quit(gdb);
     target_assert_unharmed(&target);
 }
@@ -208,6 +230,7 @@ Suite *test_suite(void)
     Suite *suite = suite_create("one debugger");
     TCase *tcase = scratch_case(suite, "each CPU");
     tcase_add_loop_test(tcase, breaks_steps_and_shows_source, 0, CPU_COUNT);
+    tcase_add_loop_test(tcase, step_runs_through_an_interrupt_and_stepi_enters_it, 0, CPU_COUNT);
     tcase_add_loop_test(tcase, watches_through_aliases, 0, CPU_COUNT);
     tcase_add_loop_test(tcase, goes_back_to_whoever_wrote, 0, CPU_COUNT);
     tcase_add_loop_test(tcase, edits_last_and_are_met_again, 0, CPU_COUNT);

@@ -1,6 +1,7 @@
 /* What the debugger's tests attach to. Each CPU counts for ever, in routines of the same names:
  * `outer` calls `inner`, which reads `count`, adds `stride` and writes it back. Each also tells its
- * count in a COMM word of its own. The SH-2s' counts lie in a line each. */
+ * count in a COMM word of its own. The SH-2s' counts lie in a line each.
+ * All three take the V interrupt. */
 
 .if M68K
         var     count, 4
@@ -10,6 +11,11 @@ proc m68k_main
 1:      bsr     outer
         spend   20000
         bra     1b
+endproc
+
+proc m68k_vblank
+        addq.l  #1,spare
+        rte
 endproc
 
 proc outer
@@ -50,10 +56,12 @@ proc master_main
 endproc
 
 proc slave_main
+        enable_interrupts INT_V
         count_for_ever slave_count, COMM6, 70000
 endproc
 
 proc master_v
+slave_v:
         acknowledge V_CLEAR
         return
 endproc
