@@ -6,6 +6,7 @@
 
 enum {
     LONGEST_INSTRUCTION_CYCLES = 16384, /* from its start to its last access */
+    FREE_DRIFT_CYCLES = 4096, /* a free run's findings have the history's time, not the CPU's */
     LOOK_SHARE = 100, /* looks for races and hangs get one part in so many of the host's time */
 };
 
@@ -136,13 +137,14 @@ bool news_locate(struct news *news, size_t index, struct timeline *timeline)
     if (item->is_of_frame)
         return true;
 
+    uint64_t end =
+        stamp + bus_stamp(news->report.schedule == MACHINE_FREE ? FREE_DRIFT_CYCLES : 1, 0);
     struct search *search = alloc_zeroed(1, sizeof *search);
     search->goes_back = true;
     search->limit = stamp - stamp_min(stamp, bus_stamp(LONGEST_INSTRUCTION_CYCLES, 0));
     search->points[search->point_count++] = (struct tap_point){
         timeline_place(timeline, site->cpu, site->pc), site->pc, 1, TAP_EXECUTE, .cpu = site->cpu};
-    bool ok =
-        search_begin(search, timeline, (struct position){{stamp + bus_stamp(1, 0), false}, 0});
+    bool ok = search_begin(search, timeline, (struct position){{end, false}, 0});
     while (ok && !search->has_hit && !search->is_over)
         ok = search_go_on(search);
     if (search->has_hit)

@@ -33,10 +33,14 @@ static uint64_t give_input(struct timeline *timeline)
     return next < end ? next->frame : TIME_NEVER;
 }
 
-static void keep_turns(struct timeline *timeline, const char *turns)
+/* The machine has the turns up to where it stands, and forgets them when it goes back. */
+static void keep_turns(struct timeline *timeline)
 {
+    const char *turns = machine_turns(timeline->machine);
+    if (strlen(turns) <= strlen(timeline->turns))
+        return;
     free(timeline->turns);
-    timeline->turns = alloc_checked(strdup(turns));
+    timeline->turns = text_format("%s", turns);
 }
 
 static void take_snapshot(struct timeline *timeline)
@@ -53,8 +57,10 @@ static void take_snapshot(struct timeline *timeline)
 static bool restore(struct timeline *timeline, const struct snapshot *snapshot)
 {
     const struct report *report = timeline->run->now.report;
+    keep_turns(timeline);
     if (!machine_restore(timeline->machine, snapshot->machine, timeline->err))
         return false;
+    machine_follow_turns(timeline->machine, timeline->turns);
     machine_set_faults(timeline->machine, report->faults, report->fault_count);
     for (enum cpu cpu = 0; cpu < CPU_COUNT; cpu++)
         timeline->area->results[cpu].next_edit = snapshot->next_edits[cpu];
@@ -81,7 +87,7 @@ bool timeline_init(struct timeline *timeline, struct run *run, struct error *err
                           .shown.stamp = STAMP_NEVER};
     timeline->faults = alloc_zeroed(FAULT_LIST_LIMIT, sizeof *timeline->faults);
     timeline->fault_stamps = alloc_zeroed(FAULT_LIST_LIMIT, sizeof *timeline->fault_stamps);
-    keep_turns(timeline, run->options->turns ? run->options->turns : "");
+    timeline->turns = text_format("%s", run->options->turns ? run->options->turns : "");
     machine_set_gate(timeline->machine, &timeline->gate);
     if (!machine_step_aside(timeline->machine, err))
         return false;
@@ -102,16 +108,12 @@ void timeline_free(struct timeline *timeline)
 
 bool timeline_play(struct timeline *timeline, uint64_t frame, bool draw)
 {
-    struct machine *machine = timeline->machine;
-    machine_follow_turns(machine, timeline->turns);
     while (timeline->frame < frame) {
         uint64_t next = time_min(frame, give_input(timeline));
-        if (!machine_run(machine, next, draw && next == frame, timeline->err))
+        if (!machine_run(timeline->machine, next, draw && next == frame, timeline->err))
             return false;
         timeline->frame = next;
     }
-    if (strlen(machine_turns(machine)) > strlen(timeline->turns))
-        keep_turns(timeline, machine_turns(machine));
     return true;
 }
 
@@ -203,10 +205,12 @@ static bool restart_run(struct timeline *timeline)
 /* Keeps those up to the end of `frame`, so that what has been seen of it stays so. */
 static void cut_turns(struct timeline *timeline, uint64_t frame)
 {
+    keep_turns(timeline);
     char *end = timeline->turns;
     for (uint64_t i = 0; *end && i <= frame; i++)
         end += strcspn(end, " ") + (strchr(end, ' ') != NULL);
     *end = '\0';
+    machine_follow_turns(timeline->machine, timeline->turns);
 }
 
 /* The run is about to differ from this stamp on. */

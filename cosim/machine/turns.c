@@ -44,7 +44,8 @@ static char *set_length(struct machine *machine, size_t length)
 void turns_keep(struct machine *machine)
 {
     const struct turn_board *board = bus_turn_board(&machine->bus);
-    if (machine->turns_length > MACHINE_TURNS_BYTES)
+    /* A debugger runs frames again, and needs them all. */
+    if (machine->turns_length > MACHINE_TURNS_BYTES && !machine->listener.gate)
         return;
     uint32_t times[BUS_MAX_ACTORS] = {0};
     char *end =

@@ -78,15 +78,16 @@ START_TEST(a_held_cpu_lets_the_others_pass)
     ck_assert_uint_gt(word_of(gdb, _i, other), others_count + 20);
 
     gdb_do(gdb, "monitor release");
-    run_to(gdb, "told", 1);
+    run_to(gdb, "tells", 1);
+    gdb_do(gdb, "stepi");
     ck_assert_uint_eq(word_of(gdb, _i, _i), 4);
 
     /* A hold with a length ends by itself, and the instruction that it delayed runs once. */
     gdb_do(gdb, "break *told");
-    gdb_do(gdb, "monitor hold 800000");
+    gdb_do(gdb, "monitor hold 100000");
     gdb_do(gdb, "continue");
     ck_assert_uint_eq(word_of(gdb, _i, _i), 5);
-    ck_assert_uint_ge(frame_of(gdb), 10);
+    ck_assert_says(gdb, "frame 8, cycle 1", "monitor time");
     gdb_quit(gdb);
     outcome_free(outcome_wait(target.outcome));
 }
