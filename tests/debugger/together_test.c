@@ -87,7 +87,7 @@ START_TEST(a_held_cpu_lets_the_others_pass)
     gdb_do(gdb, "monitor hold 100000");
     gdb_do(gdb, "continue");
     ck_assert_uint_eq(word_of(gdb, _i, _i), 5);
-    ck_assert_says(gdb, "frame 8, cycle 1", "monitor time");
+    ck_assert_says(gdb, "frame 8, cycle 2", "monitor time");
     gdb_quit(gdb);
     outcome_free(outcome_wait(target.outcome));
 }
