@@ -1,5 +1,6 @@
 #include "cosim/stress/aim.h"
 
+#include "cosim/base/bytes.h"
 #include "cosim/stress/dice.h"
 #include "cosim/stress/shape.h"
 
@@ -50,19 +51,19 @@ static uint32_t any_delay(struct volley *volley)
     return 1 + (uint32_t)dice_below(&volley->dice, most);
 }
 
-/* The longest delay turns most orders. One that only just turns this order finds the narrow
- * windows, which the longest jumps over. */
-static uint32_t delay_for(struct volley *volley, const struct target *target, uint32_t round)
-{
-    enum { MARGIN_CYCLES = 64 };
-    uint32_t most = volley->range->search->delay_cycles;
-    if (round % 2 == 0)
-        return most;
-    if (round % 4 == 1 && target->gap_cycles < most)
-        return (uint32_t)time_min(most, target->gap_cycles + 1 +
-                                            dice_below(&volley->dice, MARGIN_CYCLES));
-    return any_delay(volley);
-}
+/* The longest delay turns most orders, but jumps over narrow windows. Those lie just past the
+ * access that conflicts, and just short of it, as between the halves of a longword. */
+static const struct tactic {
+    enum { DELAY_LONGEST, DELAY_JUST_PAST, DELAY_JUST_SHORT, DELAY_ANY } delay;
+    unsigned moment;
+} tactics[] = {
+    {DELAY_LONGEST, TARGET_CLOSEST},   {DELAY_JUST_PAST, TARGET_CLOSEST},
+    {DELAY_LONGEST, TARGET_LAST},      {DELAY_JUST_SHORT, TARGET_CLOSEST},
+    {DELAY_LONGEST, TARGET_FIRST},     {DELAY_ANY, TARGET_ANY},
+    {DELAY_JUST_PAST, TARGET_CLOSEST}, {DELAY_JUST_SHORT, TARGET_CLOSEST},
+    {DELAY_LONGEST, TARGET_ANY},       {DELAY_ANY, TARGET_ANY},
+    {DELAY_LONGEST, TARGET_CLOSEST},   {DELAY_ANY, TARGET_CLOSEST},
+};
 
 static uint32_t round_of(const struct volley *volley, size_t index)
 {
@@ -70,12 +71,40 @@ static uint32_t round_of(const struct volley *volley, size_t index)
     return volley->aim->records[index].tries / (unsigned)__builtin_popcount(kinds);
 }
 
+static struct tactic tactic_for(const struct volley *volley, size_t index)
+{
+    const struct target *target = &volley->aim->targets.items[index];
+    struct tactic tactic = tactics[round_of(volley, index) % COUNT_OF(tactics)];
+    bool is_near = target->gap_cycles < volley->range->search->delay_cycles;
+    if (target->sort == TARGET_REQUEST || (tactic.delay != DELAY_LONGEST && !is_near))
+        return (struct tactic){DELAY_ANY, TARGET_ANY};
+    return tactic;
+}
+
+static uint32_t delay_for(struct volley *volley, size_t index)
+{
+    enum { FIRST_MARGIN_CYCLES = 4, MARGIN_DOUBLINGS = 5 };
+    uint32_t most = volley->range->search->delay_cycles;
+    uint32_t gap = volley->aim->targets.items[index].gap_cycles;
+    uint64_t margin = FIRST_MARGIN_CYCLES;
+    if (round_of(volley, index) >= COUNT_OF(tactics) / 2)
+        margin =
+            1 + dice_below(&volley->dice, margin << dice_below(&volley->dice, MARGIN_DOUBLINGS));
+    switch (tactic_for(volley, index).delay) {
+    case DELAY_LONGEST:
+        return most;
+    case DELAY_JUST_PAST:
+        return (uint32_t)time_min(most, gap + margin);
+    case DELAY_JUST_SHORT:
+        return gap > margin ? (uint32_t)(gap - margin) : any_delay(volley);
+    default:
+        return any_delay(volley);
+    }
+}
+
 static uint64_t moment_for(const struct volley *volley, size_t index)
 {
-    static const uint8_t moments[] = {TARGET_CLOSEST, TARGET_CLOSEST, TARGET_LAST, TARGET_ANY,
-                                      TARGET_FIRST,   TARGET_ANY,     TARGET_ANY};
-    return volley->aim->targets.items[index]
-        .times[moments[round_of(volley, index) % sizeof moments]];
+    return volley->aim->targets.items[index].times[tactic_for(volley, index).moment];
 }
 
 static void shoot(struct volley *volley, size_t index, uint64_t time, uint32_t delay)
@@ -194,9 +223,8 @@ static void add_hold(struct volley *volley, enum cpu cpu, uint64_t time)
 
 static void take_turn(struct volley *volley, size_t index)
 {
-    const struct target *target = &volley->aim->targets.items[index];
-    shoot(volley, index, moment_for(volley, index),
-          delay_for(volley, target, round_of(volley, index)));
+    uint64_t time = moment_for(volley, index);
+    shoot(volley, index, time, delay_for(volley, index));
 }
 
 static bool has_room(const struct volley *volley)
@@ -211,17 +239,18 @@ static void aim_at(struct volley *volley, size_t lead)
     const struct target *target = &volley->aim->targets.items[lead];
     uint64_t time = moment_for(volley, lead);
     uint32_t round = round_of(volley, lead);
+    struct tactic tactic = tactic_for(volley, lead);
     take_turn(volley, lead);
     if (record->has_lead_in)
         add_fault(volley, record->lead_in, 0);
 
     bool is_in_reach = target->gap_cycles < volley->range->load_cycles;
     uint64_t holds = is_in_reach ? target->gap_cycles / volley->range->search->delay_cycles : 0;
-    if (round % 2 == 0 && round > 0)
+    if (tactic.delay == DELAY_LONGEST && round > 0)
         holds += dice_below(&volley->dice, MAX_NEIGHBOURS + 1);
     for (holds = time_min(holds, PLAN_MAX_FAULTS); holds > 0; holds--)
         add_hold(volley, target->cpu, time);
-    if (round % 2 == 1 && round > 1)
+    if (tactic.delay == DELAY_ANY && round > 1)
         for (uint64_t n = dice_below(&volley->dice, MAX_NEIGHBOURS + 1); n > 0; n--)
             add_any_neighbour(volley, time);
 

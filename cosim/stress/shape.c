@@ -38,6 +38,9 @@ uint32_t shape_kinds(const struct target *target)
         [TARGET_CACHED] = 1 << FAULT_EVICT | 1 << FAULT_BIT_FLIP,
         [TARGET_REFILLED] = 1 << FAULT_RETAIN,
     };
+    /* The 68000's work RAM is not traced, so its code may share any of that with a handler. */
+    if (target->sort == TARGET_REQUEST && target->cpu == CPU_M68K)
+        return kinds[TARGET_REQUEST] | 1 << FAULT_STALL;
     if (target->sort == TARGET_POINT)
         return target->where;
     bool is_on_chip = (target->sort == TARGET_INTERRUPT || target->sort == TARGET_WINDOW) &&
@@ -114,6 +117,8 @@ struct fault_plan shape_faults(const struct target *target, struct shape shape)
     if (target_is_access(target->sort)) {
         fault.time = before(shape.time, lead);
         pin(&fault, target, shape.at_branch);
+    } else if (target->sort == TARGET_REQUEST && shape.kind == FAULT_STALL) {
+        fault.time = before(shape.time, shape.delay_cycles);
     } else if (target->sort == TARGET_INTERRUPT || target->sort == TARGET_REQUEST ||
                target->sort == TARGET_FILL) {
         fault.time = before(shape.time, REQUEST_LEAD_CYCLES);

@@ -389,7 +389,7 @@ void survey_feed(void *context, const struct trace_event *events, size_t count)
             take_access(survey, event);
         else if (event->kind == TRACE_FILL)
             take_fill(survey, event);
-        else if (event->kind == TRACE_MASK)
+        else if (event->kind == TRACE_MASK || event->kind == TRACE_HALT)
             take_read(survey, event, (struct mars_place){0});
         else if (event->kind == TRACE_INTERRUPT || event->kind == TRACE_EXCEPTION)
             enter_handler(survey, event);
