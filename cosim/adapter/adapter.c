@@ -5,9 +5,11 @@
 enum { WINDOW_PARTS = MARS_PART_FM | MARS_PART_DISPLAY, LONGEST_WINDOW_CYCLES = 4096 };
 
 void adapter_init(struct adapter *adapter, const struct bus *bus, struct adapter_state *state,
-                  const struct actor_model *model)
+                  struct actor_model model)
 {
-    actor_init(&adapter->actor, bus, model);
+    model.shared = &state->shared;
+    model.shared_bytes = sizeof state->shared;
+    actor_init(&adapter->actor, bus, &model);
     adapter->state = state;
     adapter->segment = bus_system(bus);
     adapter->rom = adapter_rom(adapter->segment);

@@ -44,8 +44,9 @@ struct adapter {
     struct adapter_core core;
 };
 
+/* Fills in the model's `shared`. */
 void adapter_init(struct adapter *adapter, const struct bus *bus, struct adapter_state *state,
-                  const struct actor_model *model);
+                  struct actor_model model);
 
 /* Call between instructions. Begins the next frame if `time` is in it, and returns whether. */
 bool adapter_begin_frame(struct adapter *adapter, uint64_t time, uint32_t pc, uint32_t sp);

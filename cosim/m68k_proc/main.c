@@ -105,12 +105,10 @@ int main(void)
     struct adapter_segment *segment = bus_system(&bus);
     board.state = &segment->m68k;
     adapter_init(&board.adapter, &bus, &board.state->adapter,
-                 &(struct actor_model){
+                 (struct actor_model){
                      .context = &board,
                      .state = board.state,
                      .state_bytes = sizeof *board.state,
-                     .shared = &board.state->adapter.shared,
-                     .shared_bytes = sizeof board.state->adapter.shared,
                      .journal = &board.journal,
                      .now = now,
                      .run = run,

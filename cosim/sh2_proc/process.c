@@ -139,12 +139,10 @@ _Noreturn void sh2_process_main(enum cpu cpu)
     board->state = &segment->sh2[cpu - CPU_MSH2];
     board->watch.is_selective = plan->note_bytes && plan->schedule != BUS_LOCKSTEP;
     adapter_init(&board->adapter, &bus, &board->state->adapter,
-                 &(struct actor_model){
+                 (struct actor_model){
                      .context = board,
                      .state = board->state,
                      .state_bytes = sizeof *board->state,
-                     .shared = &board->state->adapter.shared,
-                     .shared_bytes = sizeof board->state->adapter.shared,
                      .journal = &board->watch.journal,
                      .now = now,
                      .run = run,

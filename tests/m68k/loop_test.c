@@ -1,7 +1,7 @@
 /* Skipping a loop gives the same state as running it, however the time is cut. */
 #include "tests/m68k/rig.h"
 #include "tests/support/random.h"
-#include "tests/support/suite.h"
+#include "tests/support/random_loops.h"
 
 enum { PROGRAMS = 1500, STRETCHES = 6, SUBROUTINE = 0x2000, MAX_WORDS = 32 };
 
@@ -164,19 +164,9 @@ static bool compare_runs(unsigned seed, bool wild)
     return skipped;
 }
 
-START_TEST(random_loops_give_the_same_state)
+START_TEST(random_programs_give_the_same_state)
 {
-    unsigned skipped = 0;
-    for (unsigned seed = 0; seed < PROGRAMS; seed++)
-        skipped += compare_runs(seed, false);
-    ck_assert_uint_gt(skipped, PROGRAMS / 5);
-}
-END_TEST
-
-START_TEST(random_bytes_give_the_same_state)
-{
-    for (unsigned seed = 0; seed < PROGRAMS / 5; seed++)
-        compare_runs(seed, true);
+    compare_random_loops(compare_runs, PROGRAMS);
 }
 END_TEST
 
@@ -185,8 +175,7 @@ Suite *test_suite(void)
     TCase *tests = tcase_create("loops");
     tcase_add_loop_test(tests, common_loops_are_skipped, 0, COUNT_OF(skippable));
     tcase_add_loop_test(tests, a_counter_that_is_looked_at_is_not_skipped, 0, COUNT_OF(devious));
-    tcase_add_test(tests, random_loops_give_the_same_state);
-    tcase_add_test(tests, random_bytes_give_the_same_state);
+    tcase_add_test(tests, random_programs_give_the_same_state);
     Suite *suite = suite_create("m68k loops");
     suite_add_tcase(suite, tests);
     return suite;

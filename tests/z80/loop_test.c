@@ -1,6 +1,6 @@
 /* Skipping a loop gives the same state as running it, however the time is cut. */
 #include "tests/support/random.h"
-#include "tests/support/suite.h"
+#include "tests/support/random_loops.h"
 #include "tests/z80/rig.h"
 
 enum { PROGRAMS = 4000, STRETCHES = 6, HANDLER = 0x38, MAX_BYTES = 32 };
@@ -136,19 +136,9 @@ static bool compare_runs(unsigned seed, bool wild)
     return free_pair(rigs);
 }
 
-START_TEST(random_loops_give_the_same_state)
+START_TEST(random_programs_give_the_same_state)
 {
-    unsigned skipped = 0;
-    for (unsigned seed = 0; seed < PROGRAMS; seed++)
-        skipped += compare_runs(seed, false);
-    ck_assert_uint_gt(skipped, PROGRAMS / 5);
-}
-END_TEST
-
-START_TEST(random_bytes_give_the_same_state)
-{
-    for (unsigned seed = 0; seed < PROGRAMS / 5; seed++)
-        compare_runs(seed, true);
+    compare_random_loops(compare_runs, PROGRAMS);
 }
 END_TEST
 
@@ -156,8 +146,7 @@ Suite *test_suite(void)
 {
     TCase *tests = tcase_create("loops");
     tcase_add_loop_test(tests, common_loops_are_skipped, 0, COUNT_OF(skippable));
-    tcase_add_test(tests, random_loops_give_the_same_state);
-    tcase_add_test(tests, random_bytes_give_the_same_state);
+    tcase_add_test(tests, random_programs_give_the_same_state);
     Suite *suite = suite_create("z80 loops");
     suite_add_tcase(suite, tests);
     return suite;
