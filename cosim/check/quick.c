@@ -149,7 +149,7 @@ ALWAYS_INLINE bool take(struct checker *checker, const struct trace_event *event
     if (event->kind == TRACE_RETURN)
         return calls_return_plainly(stack, event);
     if (event->kind != TRACE_FILL || event->cpu == CPU_M68K)
-        return event->kind >= TRACE_PROFILING;
+        return event->kind >= TRACE_PROFILING && event->kind != TRACE_COUNT;
     rules_fill(&checker->rules, event);
     stale_fill(&checker->stale, context, event);
     return true;
