@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { SH2_RESET_MASK = 15, M68K_RESET_MASK = 7 };
+enum { SH2_RESET_MASK = 15, M68K_RESET_MASK = 7, LONGEST_CALL_BYTES = 6 };
 
 /* The node in which `pc` was already called, if it is among the callers that a site shows.
  * Folding recursion keeps the tree small. */
@@ -18,14 +18,22 @@ static uint32_t find_recursion(const struct call_tree *tree, uint32_t node, uint
     return CALL_ROOT;
 }
 
+/* The edge's slot, or the empty one in which it would go. */
+static unsigned find_slot(const struct call_tree *tree, uint32_t parent, uint32_t pc)
+{
+    unsigned slot = calls_slot(parent, pc);
+    while (tree->edges[slot].node &&
+           (tree->edges[slot].pc != pc || tree->edges[slot].parent != parent))
+        slot = (slot + 1) % COUNT_OF(tree->edges);
+    return slot;
+}
+
 /* Once the tree is full, a new stack is recorded as empty. */
 static uint16_t find_node(struct call_tree *tree, uint32_t parent, uint32_t pc)
 {
-    unsigned slot = calls_slot(parent, pc);
-    for (; tree->edges[slot].node; slot = (slot + 1) % COUNT_OF(tree->edges)) {
-        if (tree->edges[slot].pc == pc && tree->edges[slot].parent == parent)
-            return tree->edges[slot].node;
-    }
+    unsigned slot = find_slot(tree, parent, pc);
+    if (tree->edges[slot].node)
+        return tree->edges[slot].node;
     if (tree->count == CALL_MAX_EDGES)
         return CALL_ROOT;
     tree->count++;
@@ -87,7 +95,8 @@ static void follow_call(struct call_stack *stack, struct call_tree *tree,
     push(stack, tree, (struct call_frame){.pc = event->pc, .sp = event->value});
 }
 
-static void follow_return(struct call_stack *stack, const struct trace_event *event)
+static void follow_return(struct call_stack *stack, const struct call_tree *tree,
+                          const struct trace_event *event)
 {
     stack->sp = event->value;
     for (unsigned i = stack->depth; i; i--) {
@@ -96,6 +105,10 @@ static void follow_return(struct call_stack *stack, const struct trace_event *ev
             return;
         }
     }
+    /* A rerun can take up a skipped loop between one of its calls and the return. */
+    for (unsigned length = 2; length <= LONGEST_CALL_BYTES; length += 2)
+        if (tree->edges[find_slot(tree, stack->node, event->address - length)].node)
+            return;
     /* A longjmp, or a jump by way of the return instruction. */
     unwind(stack, event->value + 1);
 }
@@ -120,7 +133,7 @@ void calls_follow(struct call_stack *stack, struct call_tree *tree, const struct
         follow_call(stack, tree, event);
         break;
     case TRACE_RETURN:
-        follow_return(stack, event);
+        follow_return(stack, tree, event);
         break;
     case TRACE_INTERRUPT:
         stack->mask = event->size;

@@ -110,6 +110,16 @@ START_TEST(endless_recursion_stays_small)
 }
 END_TEST
 
+START_TEST(a_skipped_pass_may_lack_its_call)
+{
+    call(0x100, TOP);
+    call(0x200, TOP);
+    return_to(0x204, TOP);
+    return_to(0x204, TOP);
+    EXPECT(0x100, 0);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("call stacks");
@@ -121,6 +131,7 @@ Suite *test_suite(void)
     tcase_add_test(cases, a_handler_that_restarts_the_program_is_left);
     tcase_add_test(cases, a_task_switch_forgets_the_callers);
     tcase_add_test(cases, endless_recursion_stays_small);
+    tcase_add_test(cases, a_skipped_pass_may_lack_its_call);
     suite_add_tcase(suite, cases);
     return suite;
 }

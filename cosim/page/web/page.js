@@ -11,7 +11,7 @@ function stressSummary(stress) {
   const sites = Object.entries(coverage).filter(([, counts]) => counts.seen)
     .map(([name, counts]) => tile(`${counts.struck} of ${counts.seen}`, `${name.replace(/_/g, ' ')} struck`));
   return [
-    h('div.tiles', {}, tile(stress.failures.length, 'distinct failures', stress.failures.length && 'error'),
+    h('div.tiles', {}, tile(stress.failures.length, 'failures', stress.failures.length && 'error'),
       tile(stress.warnings.length, 'warnings', stress.warnings.length && 'warning'),
       tile(stress.runs, `runs of seed ${stress.seed}`), sites),
     !stress.finished && h('p.banner', {}, 'The campaign was stopped before its end.'),

@@ -85,8 +85,8 @@ function findingCard(run, finding, isOpen) {
     h(`span.badge.${finding.severity}`, {}, finding.severity),
     h('span.what', {},
       h('span.where', {}, h('b', {}, finding.type), ` on ${finding.cpu}`,
-        finding.symbol ? ' in ' : ' at ', h('code', {}, finding.symbol || finding.pc), `, frame ${number(finding.frame)}`,
-        finding.expected && ' (expected)'),
+        finding.symbol ? ' in ' : ' at ', h('code', {}, finding.symbol || finding.pc),
+        `, frame ${number(finding.frame)}`, finding.expected && ' (expected)'),
       h('span', {}, finding.message)),
   ], () => findingBody(run, finding), isOpen);
 }

@@ -112,10 +112,13 @@ function drawSites(run, view, lanes, sites, bottom) {
   });
 }
 
-/* The sites with some room around them; or everything, where they mark no instant. */
+/* The sites, and any fault just before them, with some room around them; or everything, where they mark no instant. */
 function firstView(run, whole, finding) {
   if (!finding || ['hang', 'expectation'].includes(finding.kind)) return whole;
-  const times = finding.sites.map((site) => site.cycle).filter((time) => time >= whole[0] && time <= whole[1]);
+  const isJustBefore = (time) => time <= finding.sites[0].cycle && finding.sites[0].cycle - time < run.frame_time / 20;
+  const faults = run.report.faults.map((fault) => fault.time).filter(isJustBefore);
+  const times = [...finding.sites.map((site) => site.cycle), ...faults]
+    .filter((time) => time >= whole[0] && time <= whole[1]);
   const [from, to] = [Math.min(...times), Math.max(...times)];
   const margin = Math.max((to - from) * 0.6, run.frame_time / (times.length > 1 ? 2000 : 200));
   return times.length ? [from - margin, to + margin] : whole;
