@@ -14,15 +14,16 @@ static bool goes_back(const struct seat *seat)
     return seat->is_running && seat->motion >= GDB_CONTINUE_BACK;
 }
 
-/* The set of seats for which the machine moves: the owner if it goes back, else all that go on. */
+/* The set of seats for which the machine moves: all that go on, or one that goes back. */
 static unsigned movers(const struct session *session)
 {
-    if (session->owner != NOBODY && goes_back(&session->seats[session->owner]))
-        return 1u << session->owner;
-    unsigned seats = seats_running(session);
+    unsigned back = 0;
     for (enum cpu cpu = 0; cpu < CPU_COUNT; cpu++)
-        seats &= ~((unsigned)goes_back(&session->seats[cpu]) << cpu);
-    return seats;
+        back |= (unsigned)goes_back(&session->seats[cpu]) << cpu;
+    if (back >> session->owner & 1)
+        return 1u << session->owner;
+    unsigned on = seats_running(session) & ~back;
+    return on ? on : back & -back;
 }
 
 static bool begin(struct session *session)
@@ -119,6 +120,8 @@ static bool stop_for_finding(struct session *session, size_t index)
     if (!news_locate(news, index, &session->timeline))
         return false;
     session->position = (struct position){news->items[index].location, 0};
+    if (!access_show(session))
+        return false;
     print_entry(session->out, &news->report, &news->report.entries[index]);
     enum cpu cpu = stamp_actor(session->position.moment.stamp);
     if (!news->items[index].is_of_frame && !(movers(session) >> cpu & 1))
@@ -166,11 +169,16 @@ bool motion_go_on(struct session *session)
     ptrdiff_t finding = search->goes_back ? -1 : finding_to_stop_for(session);
     if (finding >= 0 && movers(session))
         return stop_for_finding(session, (size_t)finding);
+    if (!search->has_hit && !(search->is_over && search->position.moment.stamp == search->limit)) {
+        session->is_over = search->is_over;
+        return true;
+    }
+    /* Now, while GDB waits without a limit. */
+    if (!access_show(session))
+        return false;
     if (search->has_hit)
         stop_for_hit(session, &search->hit);
-    else if (search->position.moment.stamp == search->limit && search->is_over)
-        stop_at_limit(session);
     else
-        session->is_over = search->is_over;
+        stop_at_limit(session);
     return true;
 }

@@ -214,6 +214,25 @@ static bool parse_word(struct cursor *cursor, struct gdb_request *request)
     return false;
 }
 
+/* False if the letter is unknown. */
+static bool parse_letter(struct cursor *cursor, enum cpu cpu, struct gdb_request *request)
+{
+    if (cursor->at == cursor->end || !*cursor->at)
+        return false;
+    char letter = *cursor->at++;
+    if (strchr("cs", letter))
+        request->kind = letter == 'c' ? GDB_CONTINUE : GDB_STEP;
+    else if (strchr("gGpP", letter))
+        parse_registers(cursor, letter, cpu, request);
+    else if (strchr("mMX", letter))
+        parse_memory(cursor, letter, request);
+    else if (strchr("zZ", letter))
+        parse_point(cursor, letter, request);
+    else
+        return false;
+    return true;
+}
+
 /* False if the packet is unknown. */
 static bool parse_arguments(struct cursor *cursor, enum cpu cpu, struct gdb_request *request)
 {
@@ -224,18 +243,8 @@ static bool parse_arguments(struct cursor *cursor, enum cpu cpu, struct gdb_requ
         request->length = take_hex(cursor, request->data);
     } else if (take(cursor, "vCont;")) {
         parse_motion(cursor, request);
-    } else if (cursor->at == cursor->end || !*cursor->at) {
-        return false;
-    } else if (strchr("cs", *cursor->at)) {
-        request->kind = *cursor->at++ == 'c' ? GDB_CONTINUE : GDB_STEP;
-    } else if (strchr("gGpP", *cursor->at)) {
-        parse_registers(cursor, *cursor->at++, cpu, request);
-    } else if (strchr("mMX", *cursor->at)) {
-        parse_memory(cursor, *cursor->at++, request);
-    } else if (strchr("zZ", *cursor->at)) {
-        parse_point(cursor, *cursor->at++, request);
     } else {
-        return false;
+        return parse_letter(cursor, cpu, request);
     }
     return true;
 }

@@ -23,7 +23,7 @@ bool machine_show_copy(struct machine *machine, struct error *err)
     if (!machine_step_aside(machine, err))
         return false;
     struct adapter_segment *console = machine->console;
-    const struct tap_area *area = tap_area(console);
+    const struct tap_area *area = machine->listener.gate->area;
     const struct tap_copy *copy = &area->copy;
     memcpy((uint8_t *)console + TAP_BOARDS_START, copy->boards, sizeof copy->boards);
     memcpy(bus_memory(&machine->bus, ADAPTER_SDRAM), copy->sdram, sizeof copy->sdram);

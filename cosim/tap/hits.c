@@ -58,7 +58,7 @@ static bool changes(struct tap *tap, const struct tap_point *point, const struct
 {
     const struct spy_event *event = &hit->event;
     const uint8_t *old = bytes_at(tap, hit->place, event);
-    uint8_t written[4];
+    uint8_t written[4] = {0};
     store_sized(written, event->size, event->value);
     for (unsigned i = 0; i < event->size; i++)
         if (tap_point_meets(point, hit->place + i, 1) && (!old || old[i] != written[i]))

@@ -76,7 +76,7 @@ END_TEST
 START_TEST(a_stress_failure_opens_in_the_debugger)
 {
     struct outcome *stress =
-        cosim("stress", SOURCE_DIR HAZARDS "12-skipped-join.json", "--runs=40", "--json");
+        cosim("stress", (SOURCE_DIR HAZARDS "12-skipped-join.json"), "--runs=40", "--json");
     ck_assert_status(stress, 1);
     struct target target = target("replay", outcome_text(stress, "failures.0.recording"));
     struct gdb *gdb = gdb_attach(&target, CPU_MSH2, BUILD_DIR HAZARDS "12-skipped-join");

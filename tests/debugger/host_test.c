@@ -29,7 +29,7 @@ START_TEST(the_printed_lines_work_as_pasted)
 {
     ck_assert_int_eq(symlink(PATIENT ".sh2.elf", "it's $here.elf"), 0);
     struct target target =
-        target("run", PATIENT ".32x", "--frames=4", "--symbols=ssh2=it's $here.elf");
+        target("run", (PATIENT ".32x"), "--frames=4", "--symbols=ssh2=it's $here.elf");
     const char *line = target.greeting;
     for (int i = 0; i <= _i; i++)
         line = strstr(line, "\ngdb-multiarch") + 1;
@@ -70,7 +70,7 @@ START_TEST(a_port_in_use_is_bad_input)
     int taken = remote_occupy(port + _i);
     char *option = text_format("--gdb=%u", port),
          *words = text_format("port %u, for %s: Address already in use", port + _i, cpu_name(_i));
-    struct outcome *outcome = cosim("run", PATIENT ".32x", option);
+    struct outcome *outcome = cosim("run", (PATIENT ".32x"), option);
     ck_assert_status(outcome, 2);
     ck_assert_contains(outcome->err, words);
     outcome_free(outcome);

@@ -80,7 +80,7 @@ END_TEST
 
 START_TEST(takes_a_screenshot_of_the_past)
 {
-    struct target target = target("run", QUEUE ".32x", "--frames=40", "--checks=off");
+    struct target target = target("run", (QUEUE ".32x"), "--frames=40", "--checks=off");
     struct gdb *gdb = gdb_attach(&target, CPU_SSH2, QUEUE);
     gdb_do(gdb, "monitor stop-at 38");
     gdb_do(gdb, "continue");
@@ -92,7 +92,7 @@ START_TEST(takes_a_screenshot_of_the_past)
     target_assert_unharmed(&target);
 
     outcome_free(
-        cosim("run", QUEUE ".32x", "--frames=30", "--checks=off", "--screenshot=plain.png"));
+        cosim("run", (QUEUE ".32x"), "--frames=30", "--checks=off", "--screenshot=plain.png"));
     struct blob taken = scratch_read("in gdb.png"), plain = scratch_read("plain.png");
     ck_assert(taken.bytes == plain.bytes && memcmp(taken.data, plain.data, plain.bytes) == 0);
     free(taken.data);

@@ -183,7 +183,7 @@ END_TEST
 
 START_TEST(works_without_an_elf)
 {
-    struct target target = target("run", PATIENT ".32x", "--frames=6", "--checks=off");
+    struct target target = target("run", (PATIENT ".32x"), "--frames=6", "--checks=off");
     struct gdb *gdb = gdb_attach(&target, _i, NULL);
     ck_assert_uint_eq(gdb_value(gdb, "*(int *)%#x", _i == CPU_M68K ? 0x100 : 0x22000100),
                       0x53454741);

@@ -96,7 +96,7 @@ END_TEST
 /* The program passes only because the slave is quick. */
 START_TEST(a_hold_forces_a_race)
 {
-    struct target target = target("run", SOURCE_DIR "/scenarios/hazards/12-skipped-join.json");
+    struct target target = target("run", (SOURCE_DIR "/scenarios/hazards/12-skipped-join.json"));
     struct gdb *gdb = gdb_attach(&target, CPU_MSH2, BUILD_DIR "/scenarios/hazards/12-skipped-join");
     run_to(gdb, "collect", 2);
     gdb_do(gdb, "monitor hold ssh2");
