@@ -240,6 +240,8 @@ static void follow_half(struct console_state *state, struct lane_state *lane,
 
 static void take(void *context, const struct trace_event *event)
 {
+    if (event->kind >= TRACE_PROFILING)
+        return;
     struct console_state *state = context;
     struct lane_state *lane = &state->lanes[event->cpu];
     bool is_wanted = timelines_want(state->timelines, event->time);

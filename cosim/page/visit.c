@@ -40,8 +40,7 @@ static void on_trace(void *context, const struct trace_event *events, size_t cou
 {
     struct visit *visit = context;
     for (size_t i = 0; i < count; i++)
-        if (events[i].kind < TRACE_PROFILING)
-            visit->follower->take(visit->followed, &events[i]);
+        visit->follower->take(visit->followed, &events[i]);
 }
 
 static void on_progress(void *context, uint64_t frames)
@@ -113,17 +112,28 @@ static char *base64(const struct blob *blob)
     return text;
 }
 
+/* As it is for a model that draws nothing. */
+static bool is_black(const struct picture *picture)
+{
+    static const uint8_t black[sizeof picture->rgb[0]];
+    for (unsigned y = 0; y < picture->height; y++)
+        if (memcmp(picture->rgb[y], black, sizeof black) != 0)
+            return false;
+    return true;
+}
+
 /* A picture with no "png" is the same as the one before. Each leaves room for the last. */
 static bool take_shot(struct visit *visit, const struct moment *now, cJSON *list, struct error *err)
 {
     const struct picture *picture = machine_picture(now->machine);
+    if (now->scenario->system && is_black(picture))
+        return true;
     bool is_new = picture_hash(picture) != visit->shown_hash;
     struct blob png = {0};
-    bool ok = !picture->height || !is_new || picture_encode(picture, &png, err);
+    bool ok = !is_new || picture_encode(picture, &png, err);
     char *text = base64(&png);
     size_t bytes = strlen(text);
-    if (ok && picture->height &&
-        bytes * (now->frame < visit->report->frames ? 2 : 1) <= visit->picture_bytes) {
+    if (ok && bytes * (now->frame < visit->report->frames ? 2 : 1) <= visit->picture_bytes) {
         cJSON *object = cJSON_CreateObject();
         cJSON_AddNumberToObject(object, "frame", now->frame);
         if (is_new)

@@ -208,7 +208,7 @@ static bool evaluate(const struct json *json, const cJSON *node, const struct fi
 
 static bool is_formula(const cJSON *parent, const cJSON *node)
 {
-    static const char *const prose[] = {"description", "name", "reason", NULL};
+    static const char *const prose[] = {"description", "name", "reason", "prints", NULL};
     return cJSON_IsString(node) && *node->valuestring == '=' &&
            !(node->string && word_find(node->string, prose) >= 0) &&
            !(parent->string && strcmp(parent->string, "values") == 0);

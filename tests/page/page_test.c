@@ -92,6 +92,17 @@ START_TEST(a_profile_has_its_range_and_its_what_if)
 }
 END_TEST
 
+START_TEST(a_model_has_its_own_lanes_and_plots)
+{
+    assert_status(cosim("run", SOURCE_DIR "/scenarios/raybox/torn.json", "--report", "r.html"), 1);
+    struct outcome *page = open_page("r.html");
+    ck_assert_str_eq(outcome_text(page, "lanes"), "host|chip");
+    ck_assert_str_ne(outcome_text(page, "items"), "");
+    ck_assert_int_gt(outcome_number(page, "curves"), 0);
+    outcome_free(page);
+}
+END_TEST
+
 START_TEST(a_free_run_and_its_replay_have_pages)
 {
     write_scenario("s.json", PROBE, "'schedule': 'free'");
@@ -112,6 +123,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, stress_shows_its_failures_and_the_wiring);
     tcase_add_test(tests, a_sweep_of_a_talkative_guest_is_one_page);
     tcase_add_test(tests, a_profile_has_its_range_and_its_what_if);
+    tcase_add_test(tests, a_model_has_its_own_lanes_and_plots);
     tcase_add_test(tests, a_free_run_and_its_replay_have_pages);
     return suite;
 }

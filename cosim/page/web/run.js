@@ -25,6 +25,15 @@ function countsOf(run) {
     .map((severity) => plural(run.counts[severity], severity)).join(', ');
 }
 
+function hasManyValues(run) {
+  return Object.keys(run.report.values).length > 4;
+}
+
+/* A model has no code. */
+function placeOf(run, site) {
+  return site.symbol || (run.time_unit === 'cycles' ? site.pc : '');
+}
+
 function tiles(run) {
   const { expectations, frames, values } = run.report;
   const judged = expectations.held + expectations.failed;
@@ -34,19 +43,19 @@ function tiles(run) {
     judged > 0 && tile(`${expectations.held} of ${judged}`, 'expectations held', expectations.failed && 'error'),
     expectations.not_judged > 0 && tile(expectations.not_judged, 'not judged'),
     tile(frames, 'frames'),
-    Object.entries(values).map(([name, value]) => tile(value, name)));
+    !hasManyValues(run) && Object.entries(values).map(([name, value]) => tile(value, name)));
 }
 
 function sourceOf(call) {
   return call.file ? h('span.source', { title: call.file }, `${call.file.split('/').pop()}:${call.line}`) : '';
 }
 
-function siteRow(site, index) {
+function siteRow(run, site, index) {
   return h('li', {},
     h(`span.index${index ? '' : '.guilty'}`, {}, index + 1),
     h('span.role', {}, `${site.role}, ${site.cpu}, frame ${number(site.frame)}`),
     h('div', {},
-      h('div', {}, h('code', {}, site.symbol || site.pc), ' ', sourceOf(site), ' ',
+      h('div', {}, h('code', {}, placeOf(run, site)), ' ', sourceOf(site), ' ',
         site.instruction && h('code.instruction', {}, site.instruction)),
       site.callers.map((call) =>
         h('div.caller', {}, 'from ', h('code', {}, call.symbol || call.pc), ' ', sourceOf(call)))));
@@ -71,7 +80,7 @@ function findingBody(run, finding) {
     window && timeline(run, window, finding),
     h('div.beside', {},
       h('div', {},
-        h('ol.sites', {}, finding.sites.map(siteRow)),
+        h('ol.sites', {}, finding.sites.map((site, i) => siteRow(run, site, i))),
         finding.detail && h('pre', {}, finding.detail),
         fact('Why it matters.', finding.why), fact('The usual fix.', finding.fix),
         fact('Set aside.', finding.reason),
@@ -85,7 +94,7 @@ function findingCard(run, finding, isOpen) {
     h(`span.badge.${finding.severity}`, {}, finding.severity),
     h('span.what', {},
       h('span.where', {}, h('b', {}, finding.type), ` on ${finding.cpu}`,
-        finding.symbol ? ' in ' : ' at ', h('code', {}, finding.symbol || finding.pc),
+        placeOf(run, finding) && [' at ', h('code', {}, placeOf(run, finding))],
         `, frame ${number(finding.frame)}`, finding.expected && ' (expected)'),
       h('span', {}, finding.message)),
   ], () => findingBody(run, finding), isOpen);
@@ -133,17 +142,20 @@ function plotSections(run) {
   });
 }
 
-function facts(report) {
-  const rows = [
+function facts(rows) {
+  return h('dl.facts', {}, rows.filter((row) => row && row[1] !== undefined)
+    .map(([name, value]) => h('div', {}, h('dt', {}, name), h('dd', {}, number(value)))));
+}
+
+function setUp(report) {
+  return facts([
     ...Object.entries(report.parameters),
     ['region', report.region], ['schedule', report.schedule], ['checks', report.checks ? 'on' : 'off'],
     ['state hash', report.state_hash],
     report.exit && ['exit', `status ${report.exit.status}, from ${report.exit.cpu}`],
     report.dropped_findings && ['findings not kept', report.dropped_findings],
     ...report.remarks.map((remark) => ['remark', remark]),
-  ];
-  return h('dl.facts', {}, rows.filter((row) => row && row[1] !== undefined)
-    .map(([name, value]) => h('div', {}, h('dt', {}, name), h('dd', {}, number(value)))));
+  ]);
 }
 
 function runBody(run) {
@@ -169,6 +181,7 @@ function runBody(run) {
           item.slack_cycles === null ? 'no delay loses it' : number(item.slack_cycles)]))),
     listSection(run, 'suppressed', 'Suppressed', cards),
     listSection(run, 'known', 'In the baseline', cards),
-    section('The run', facts(run.report)),
+    hasManyValues(run) && section('Values', facts(Object.entries(run.report.values))),
+    section('The run', setUp(run.report)),
   ];
 }
