@@ -78,34 +78,44 @@ static bool load_recorded(struct replay *replay, const char *rom, struct error *
                          : "; name the ROM with --rom, or put it beside the recording");
 }
 
-/* A rebuilt ROM needs symbols of its own: those given, or those of a scenario that names it. */
-static bool load_rebuilt(struct replay *replay, const char *rom, struct error *err)
+/* Whether the scenario itself names this ROM, which with its present patch is a rebuilt one. */
+static bool load_rebuilt_in_place(struct replay *replay, const char *rom)
 {
     struct error ignored;
     replay->overrides.is_rebuilt = true;
-    for (unsigned i = 0; i < SCENARIO_PLACES; i++) {
-        struct place place = {scenario_place(replay, i), NULL};
-        if (load_from(replay, place, &ignored) && is_same_file(replay->scenario.rom_path, rom))
+    for (unsigned i = 0; i < SCENARIO_PLACES; i++)
+        if (load_from(replay, (struct place){scenario_place(replay, i), NULL}, &ignored) &&
+            replay->scenario.rom_path && is_same_file(replay->scenario.rom_path, rom) &&
+            !has_recorded_rom(replay))
             return true;
-    }
-    bool has_symbols = replay->overrides.only_these_symbols;
+    replay->overrides.is_rebuilt = false;
+    return false;
+}
+
+/* Call with the scenario loaded. */
+static bool load_rebuilt_elsewhere(struct replay *replay, const char *rom, struct error *err)
+{
     bool needs_symbols =
         replay->overrides.symbol_file_count || json_get(replay->scenario.json.root, "symbols");
-    if (needs_symbols && !has_symbols)
+    if (needs_symbols && !replay->overrides.only_these_symbols)
         return error_set(err,
                          "%s: the recorded symbols are those of %s; name this ROM's with --symbols",
                          rom, replay->recording.rom_path);
+    replay->overrides.is_rebuilt = true;
     return load_recorded(replay, rom, err);
 }
 
 static bool load_scenario(struct replay *replay, const struct overrides *given, struct error *err)
 {
     const struct recording *recording = &replay->recording;
-    bool is_loaded = load_recorded(replay, given->rom, err);
-    if (given->rom && access(given->rom, F_OK) == 0 && !(is_loaded && has_recorded_rom(replay)))
-        return load_rebuilt(replay, given->rom, err);
-    if (!is_loaded || has_recorded_rom(replay) || given->settings.count)
-        return is_loaded;
+    if (given->rom && load_rebuilt_in_place(replay, given->rom))
+        return true;
+    if (!load_recorded(replay, given->rom, err))
+        return false;
+    if (given->rom && !has_recorded_rom(replay))
+        return load_rebuilt_elsewhere(replay, given->rom, err);
+    if (has_recorded_rom(replay) || given->settings.count)
+        return true;
     return error_set(err,
                      "%s: this is not the ROM that %s was recorded with: its hash is %016" PRIx64
                      ", not %016" PRIx64 ". To try the same faults on it, name it with --rom",

@@ -35,7 +35,10 @@ static uint64_t mix_input(uint64_t hash, const struct scenario *scenario)
         hash = dice_mix(hash, (uint64_t)step->frame << 32 | step->length);
         hash = dice_mix(hash, (uint64_t)step->action << 32 | step->port << 16 | step->buttons);
     }
-    return hash;
+    for (size_t i = 0; i < scenario->expectation_count; i++)
+        hash = dice_mix(hash, scenario->expectations[i].picture_hash);
+    const char *settings = scenario->carried[CARRIED_SETTINGS];
+    return settings ? XXH3_64bits_withSeed(settings, strlen(settings), hash) : hash;
 }
 
 /* The plain run's end state tells builds of one version apart. */

@@ -63,6 +63,8 @@ static const struct {
     {AFTER_INTERRUPT, 0, "timing", "the master's CMD interrupt comes"},
     {TWO_HOLDS, 2, "timing", ", and the slave is held"},
     {FILL, 1, "timing", "the master's fill takes"},
+    {BEFORE_SLEEP, 1, "timing", " cycles at nap "},
+    {TORN_LONG, 1, "timing", "the 68000 is held"},
     {ROOMY, 1, "comm-drop", "write to COMM"},
 };
 

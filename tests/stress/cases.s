@@ -8,6 +8,8 @@ TWO_HOLDS = 4           /* one hold is not long enough */
 ROOMY = 5               /* all the holds of a run are not long enough */
 FILL = 6                /* a wait for a fill counts cycles */
 BEAM = 7                /* a palette store is on time only just */
+BEFORE_SLEEP = 8        /* a wake-up must come between the look at its flag and SLEEP */
+TORN_LONG = 9           /* a read must come between the halves of the 68000's longword */
 
 GO = COMM2
 DATA = COMM3
@@ -26,6 +28,12 @@ proc m68k_main
   .if CASE == BEFORE_INTERRUPT
         spend   900
         put_word INT_REQUEST, INTM
+  .elseif CASE == BEFORE_SLEEP
+        spend   500
+        put_word DATA, 1
+        put_word INT_REQUEST, INTM
+  .elseif CASE == TORN_LONG
+        move.l  #0x10001,COMM4
   .elseif CASE == AFTER_INTERRUPT
         put_word INT_REQUEST, INTM
   .endif
@@ -99,6 +107,38 @@ proc master_main
         spend   800
         li      FRAME_BUFFER+0x200,r1
         mov.w   @r1,r0
+        set_result
+        return
+endproc
+.endif
+
+.if CASE == BEFORE_SLEEP
+proc master_main
+        enable_interrupts INT_CMD
+        await_word GO, 1
+1:      mov.w   @(DATA,gbr),r0
+        tst     r0,r0
+        bf      2f
+nap:    sleep
+        jump    1b
+2:      set_result
+        return
+endproc
+
+proc master_cmd
+        acknowledge CMD_CLEAR
+        return
+endproc
+.endif
+
+.if CASE == TORN_LONG
+proc master_main
+        await_word GO, 1
+        spend   2000
+        mov.l   @(COMM4,gbr),r0
+        swap.w  r0,r1
+        cmp/eq  r0,r1
+        movt    r0
         set_result
         return
 endproc

@@ -1,5 +1,5 @@
 stress_cases = []
-foreach number : [1, 2, 3, 4, 5, 6, 7]
+foreach number : [1, 2, 3, 4, 5, 6, 7, 8, 9]
   stem = 'case-@0@'.format(number)
   stress_cases += custom_target(input: 'cases.s',
     output: [stem + '.32x', stem + '.m68k.elf', stem + '.sh2.elf'],

@@ -9,7 +9,17 @@
 #define HAZARD(name) (SOURCE_DIR "/scenarios/hazards/" name ".json")
 #define stress(...) cosim("stress", "--json", "--jobs", "1", __VA_ARGS__)
 
-enum stress_case { IN_SLOT = 1, BEFORE_INTERRUPT, AFTER_INTERRUPT, TWO_HOLDS, ROOMY, FILL, BEAM };
+enum stress_case {
+    IN_SLOT = 1,
+    BEFORE_INTERRUPT,
+    AFTER_INTERRUPT,
+    TWO_HOLDS,
+    ROOMY,
+    FILL,
+    BEAM,
+    BEFORE_SLEEP,
+    TORN_LONG
+};
 
 /* Returns the scenario's path. */
 static inline const char *write_case(enum stress_case number)
