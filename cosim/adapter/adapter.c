@@ -87,7 +87,7 @@ uint32_t adapter_read_comm(struct adapter *adapter, uint64_t time, unsigned offs
     uint32_t parts = mars_comm_parts(offset, size);
     actor_read_parts(&adapter->actor, time, parts);
     if (!(adapter_counted_parts(shared) & parts))
-        return load_sized(shared->mars.comm + offset - MARS_COMM, size);
+        return load_sized(shared->mars.comm + (offset - MARS_COMM), size);
 
     uint8_t comm[MARS_COMM_BYTES];
     memcpy(comm, shared->mars.comm, sizeof comm);
@@ -95,7 +95,7 @@ uint32_t adapter_read_comm(struct adapter *adapter, uint64_t time, unsigned offs
     for (const struct comm_count *count = shared->counts; count < shared->counts + 2; count++)
         if (count->parts & parts)
             actor_loop_limit(&adapter->actor, comm_count_add(count, comm, stamp));
-    return load_sized(comm + offset - MARS_COMM, size);
+    return load_sized(comm + (offset - MARS_COMM), size);
 }
 
 /* Without FM the VDP's registers still read true, as in ares. The checks report it. */

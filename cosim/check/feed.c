@@ -146,7 +146,7 @@ bool checker_write_comm(struct checker *checker, const struct trace_event *event
     if (!is_looped)
         rules_event(&checker->rules, context, event, (struct mars_place){MARS_REGISTERS, offset});
     bool is_quiet = race_write_comm(&checker->race, event, spot, is_looped);
-    store_sized(context->mars.comm + offset - MARS_COMM, event->size, event->value);
+    store_sized(context->mars.comm + (offset - MARS_COMM), event->size, event->value);
     return is_quiet;
 }
 

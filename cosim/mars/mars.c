@@ -55,7 +55,7 @@ struct mars_value mars_read(const struct mars *mars, enum cpu cpu, uint64_t time
 
     struct mars_value value = {0, TIME_NEVER};
     if (mars_is_comm(offset))
-        value.word = load16(mars->comm + offset - MARS_COMM);
+        value.word = load16(mars->comm + (offset - MARS_COMM));
     else if (is_fifo(offset))
         value.word = mars_fifo_read(&mars->fifo, cpu, offset);
     else
@@ -91,7 +91,7 @@ void mars_write(struct mars *mars, enum cpu cpu, uint64_t time, unsigned offset,
                 uint16_t value)
 {
     if (mars_is_comm(offset)) {
-        store_sized(mars->comm + offset - MARS_COMM, size, value);
+        store_sized(mars->comm + (offset - MARS_COMM), size, value);
         return;
     }
     struct mars_bits bits = mars_bits_of(cpu, offset, size, value);

@@ -41,7 +41,7 @@ static void write_comm(struct profiler *profiler, struct track *track,
                        const struct trace_event *event, unsigned offset, unsigned size,
                        uint16_t value)
 {
-    uint8_t *comm = profiler->world.mars.comm + offset - MARS_COMM;
+    uint8_t *comm = profiler->world.mars.comm + (offset - MARS_COMM);
     profiler->profile.cpus[event->cpu].comm_writes[(offset - MARS_COMM) / 2] +=
         is_in_range(profiler, event->time);
     for (unsigned i = 0; i < size; i++) {
