@@ -4,3 +4,12 @@ foreach system : ['nnsched', 'raybox', 'xband']
       suite: 'systems', depends: processes, timeout: 600)
   endforeach
 endforeach
+
+test('shared', executable('systems_test', 'shared_test.c', dependencies: [test_cosim, model, output]),
+  suite: 'systems', depends: [cosim_exe, processes], timeout: 600)
+
+# A library that is built with a sanitiser needs its run-time.
+sanitiser = get_option('b_sanitize')
+test('example', find_program('example'), suite: 'systems', timeout: 600,
+  args: [meson.project_build_root(), meson.project_source_root(), sanitiser == 'none' ? [] : '-fsanitize=' + sanitiser],
+  depends: [cosim_exe, processes, scenario_roms, man_page, model_library])
