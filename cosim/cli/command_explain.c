@@ -1,5 +1,6 @@
 /* cosim explain [ID] */
 #include "cosim/cli/command.h"
+#include "cosim/cli/explain_system.h"
 #include "cosim/input/word.h"
 #include "cosim/report/print.h"
 #include "cosim/scenario/catalog.h"
@@ -35,7 +36,7 @@ static bool explain(const char *name, struct error *err)
     }
     if (count == 0 && is_rule)
         return error_set(err, "no finding is for rule %s; `cosim explain` lists the types", name);
-    return catalog_check(name, err) || count > 0;
+    return count > 0 || explain_system(name) || catalog_check(name, err);
 }
 
 enum status command_explain(const struct options *options, struct error *err)
@@ -47,8 +48,9 @@ enum status command_explain(const struct options *options, struct error *err)
     if (options->operand_count == 1)
         return explain(options->operands[0], err) ? STATUS_PASSED : STATUS_BAD_INPUT;
 
-    for (int kind = 0; finding_kind_names[kind]; kind++)
+    for (enum finding_kind kind = 0; kind < FINDING_MODEL_RULE; kind++)
         list_kind(kind);
     puts("\n`cosim explain TYPE` says why one matters and how to mend it.");
+    puts("`cosim explain raybox`, `nnsched` or `xband` lists that system's parameters and rules.");
     return STATUS_PASSED;
 }

@@ -29,8 +29,8 @@ static const struct command commands[] = {
     {"new", "NAME",
      "Make a folder with a small project that builds and passes, to try a protocol in", 0,
      command_new},
-    {"explain", "[ID]", "Tell more of a finding, by its type, id or rule number; or list the types",
-     0, command_explain},
+    {"explain", "[ID]", "Tell more of a finding, by its type, id or rule number, or of a system", 0,
+     command_explain},
 };
 
 static void print_overview(FILE *stream)

@@ -1,5 +1,5 @@
 cosim_exe = executable('cosim',
-  'command_explain.c', 'command_replay.c', 'command_run.c', 'command_stress.c', 'main.c', 'options.c',
+  'command_explain.c', 'command_replay.c', 'command_run.c', 'command_stress.c', 'explain_system.c', 'main.c', 'options.c',
   'plan.c', 'terminal.c',
   'command_profile.c', 'exports.c',
   'complete.c', 'gdb.c', 'host.c',

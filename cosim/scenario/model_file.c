@@ -15,6 +15,8 @@
 
 enum { LEAST_FRAME_NS = 1000, MOST_FRAME_NS = 100000000, MOST_PLACES = 65536 };
 
+const char *const model_file_names[] = {"raybox", "nnsched", "xband", NULL};
+
 static bool is_name(const char *text)
 {
     size_t length = strnlen(text, MODEL_NAME_BYTES);
@@ -28,13 +30,15 @@ static bool find_installed(const char *name, char **program, struct error *err)
     bool found =
         is_name(name) && children_find_program(relative, path, err) && access(path, X_OK) == 0;
     free(relative);
-    if (!found)
-        return error_set(err,
-                         "no system \"%.64s\" is installed; cosim comes with 32x, raybox, nnsched "
-                         "and xband, and --model names a model of your own",
-                         name);
-    *program = text_format("%s", path);
-    return true;
+    if (found) {
+        *program = text_format("%s", path);
+        return true;
+    }
+    error_format(err, "no system \"%.64s\" is installed; cosim comes with 32x", name);
+    for (const char *const *known = model_file_names; *known; known++)
+        text_append(err->message, sizeof err->message, ", %s", *known);
+    text_append(err->message, sizeof err->message, "; --model names a model of your own");
+    return false;
 }
 
 static bool ask(char *program, struct model_description *description, struct error *err)

@@ -109,6 +109,20 @@ START_TEST(the_report_plots_the_phase_error)
 }
 END_TEST
 
+START_TEST(the_mean_slew_is_about_130_frames)
+{
+    struct outcome *run = cosim("run", systems[2].scenario, "--frames", "32", "--json", "--sweep",
+                                "slave_phase_us=0..16688:334");
+    const cJSON *rows = outcome_at(run, "sweep");
+    double sum = 0;
+    for (const cJSON *row = rows->child; row; row = row->next)
+        sum += cJSON_GetObjectItem(cJSON_GetObjectItem(row, "values"), "master.slew_frames")
+                   ->valuedouble;
+    ck_assert_double_eq_tol(sum / cJSON_GetArraySize(rows), 130, 4);
+    outcome_free(run);
+}
+END_TEST
+
 static const struct {
     const char *members, *error;
 } slips[] = {
@@ -160,6 +174,18 @@ START_TEST(a_given_program_must_be_the_systems_model)
 }
 END_TEST
 
+START_TEST(explain_knows_the_systems_and_their_rules)
+{
+    static const char *const cases[][2] = {{"xband", "25000; from 0 to 120000"},
+                                           {"raybox", "host: comm-drop, comm-double; 144 places"},
+                                           {"N6:284089ed", "deadlock: audio waits for an RSP"}};
+    struct outcome *run = cosim("explain", cases[_i][0]);
+    ck_assert_status(run, 0);
+    ck_assert_contains(run->out, cases[_i][1]);
+    outcome_free(run);
+}
+END_TEST
+
 START_TEST(a_clock_gathers_no_error)
 {
     const uint64_t year_s = 365 * 24 * 3600, ns_in_s = 1000000000;
@@ -187,6 +213,8 @@ Suite *test_suite(void)
     tcase_add_test(all, the_report_plots_the_phase_error);
     tcase_add_loop_test(all, a_slip_is_refused_by_name_and_starts_no_program, 0, COUNT_OF(slips));
     tcase_add_loop_test(all, a_given_program_must_be_the_systems_model, 0, 3);
+    tcase_add_loop_test(all, explain_knows_the_systems_and_their_rules, 0, 3);
+    tcase_add_test(all, the_mean_slew_is_about_130_frames);
     tcase_add_test(all, a_clock_gathers_no_error);
     return suite;
 }
