@@ -4,7 +4,6 @@
 #include <xxhash.h>
 
 enum {
-    AHEAD_IN_FRAME = 4,
     /* With pace's units so scaled, its least lead is about the window. */
     WINDOW_IN_PACE_BITS = 13,
     FREE_TURN_NS = 20000,
@@ -12,11 +11,9 @@ enum {
 
 void models_plan(const struct machine_config *config, struct bus_plan *plan)
 {
-    const struct model_info *info = &config->system->info;
-    uint32_t window = config->tuning.window_cycles        ? config->tuning.window_cycles
-                      : config->schedule != MACHINE_EXACT ? info->frame_ns
-                      : info->ahead_ns                    ? info->ahead_ns
-                                                          : info->frame_ns / AHEAD_IN_FRAME;
+    /* Of the windows from an eighth of a frame to four frames, this is the quickest. */
+    uint32_t window =
+        config->tuning.window_cycles ? config->tuning.window_cycles : config->system->info.frame_ns;
     plan->window = window;
     plan->pace_shift = 0;
     while (window >> plan->pace_shift >> WINDOW_IN_PACE_BITS)

@@ -94,9 +94,6 @@ struct model_value {
 struct model_info {
     char name[MODEL_NAME_BYTES];
     uint32_t frame_ns; /* what scenarios and reports count as a frame */
-    /* How far an actor may run past the others in `exact`; 0 is a quarter of a frame. It changes no
-     * result, and is best near the latency of the busiest channel. */
-    uint32_t ahead_ns;
     char actors[MODEL_MAX_ACTORS][MODEL_NAME_BYTES];
     struct model_parameter parameters[MODEL_MAX_PARAMETERS];
     struct model_channel channels[MODEL_MAX_CHANNELS];

@@ -17,7 +17,6 @@ enum {
 static const struct model_info info = {
     .name = "nnsched",
     .frame_ns = FIELD_NS,
-    .ahead_ns = FIELD_NS / 2,
     .actors = {[CPU] = "cpu", [RSP] = "rsp", [RDP] = "rdp", [VI] = "vi"},
     .parameters = {
         [VARIANT] = {"variant", SHIPPED, .about = "which scheduler",

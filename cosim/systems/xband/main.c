@@ -13,7 +13,6 @@ enum {
 static const struct model_info info = {
     .name = "xband",
     .frame_ns = FRAME_NS,
-    .ahead_ns = HOP_NS,
     .actors = {[MASTER] = "master", [SLAVE] = "slave", [LINE] = "line"},
     .parameters = {
         [VARIANT] = {"variant", CODE, .about = "as the design note has it, or the Mortal Kombat II patch",
