@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #define HAZARDS "/scenarios/hazards/"
+#define TALKER BUILD_DIR "/tests/wiring/talker"
 
 /* Gives the 68000 an odd frame pointer, and sends the store in an SH-2's delay slot to ROM. */
 START_TEST(each_cpu_stops_at_its_guilty_instruction)
@@ -73,6 +74,21 @@ START_TEST(a_failed_expectation_stops_at_its_frame)
 }
 END_TEST
 
+START_TEST(a_guests_assertion_stops_and_its_exit_ends_the_run)
+{
+    struct target target = target("run", (TALKER ".32x"));
+    struct gdb *gdb = gdb_attach(&target, CPU_SSH2, TALKER);
+    run_to(gdb, "slave_main", 1);
+    gdb_do(gdb, "set *(int *)&broken = 1");
+    ck_assert_says(gdb, "it is broken", "continue");
+    ck_assert_says(gdb, "mov.w", "x/i $pc");
+    ck_assert_says(gdb, "exited with code 01", "continue");
+    gdb_quit(gdb);
+    ck_assert_int_lt(outcome_number(outcome_wait(target.outcome), "frames"), PATIENT_FRAMES);
+    outcome_free(target.outcome);
+}
+END_TEST
+
 START_TEST(a_stress_failure_opens_in_the_debugger)
 {
     struct outcome *stress =
@@ -127,6 +143,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tcase, each_cpu_stops_at_its_guilty_instruction, 0, CPU_COUNT);
     tcase_add_loop_test(tcase, an_example_stops_at_its_fault, 0, COUNT_OF(hazards));
     tcase_add_test(tcase, a_failed_expectation_stops_at_its_frame);
+    tcase_add_test(tcase, a_guests_assertion_stops_and_its_exit_ends_the_run);
     tcase_add_test(tcase, a_stress_failure_opens_in_the_debugger);
     tcase_add_loop_test(tcase, outputs_and_input_survive_going_back, 0, 2);
     return suite;

@@ -18,7 +18,7 @@ foreach suite, sources : {
   test('gdb-' + suite,
     executable(suite + '_test', suite + '_test.c', sources,
       dependencies: [test_cosim, remote], link_with: debugger_rig),
-    suite: 'debugger', depends: [cosim_exe, processes, patient, scenario_roms, device_files],
+    suite: 'debugger', depends: [cosim_exe, processes, patient, scenario_roms, device_files, wired],
     timeout: 900)
 endforeach
 

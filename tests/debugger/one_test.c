@@ -5,6 +5,8 @@
 #include <signal.h>
 #include <stdlib.h>
 
+#define BURSTS "/scenarios/idioms/10-dreq-bursts"
+
 enum { MOST_STEPS = 50 };
 
 static const char *first_register(enum cpu cpu)
@@ -105,6 +107,35 @@ START_TEST(watches_through_aliases)
     ck_assert_at(gdb, "reads");
     ck_assert_says(gdb, "Old value = 5\nNew value = 4", "reverse-continue");
     ck_assert_at(gdb, "writes");
+    gdb_quit(gdb);
+    target_assert_unharmed(&target);
+}
+END_TEST
+
+START_TEST(a_breakpoint_is_reached_by_an_alias)
+{
+    patient_write(PATIENT_FRAMES, "");
+    struct target target = target(RUN_PATIENT);
+    struct gdb *gdb = gdb_attach(&target, _i, PATIENT);
+    gdb_do(gdb, "break *((int)&reads ^ %#x)", _i == CPU_M68K ? 0x880000 : 0x20000000);
+    for (unsigned count = 0; count < 2; count++) {
+        ck_assert_says(gdb, "reached by another address", "continue");
+        ck_assert_at(gdb, "reads");
+        ck_assert_uint_eq(count_of(gdb, _i), count);
+    }
+    gdb_quit(gdb);
+    target_assert_unharmed(&target);
+}
+END_TEST
+
+START_TEST(a_watchpoint_sees_the_dmac)
+{
+    struct target target = target("run", (SOURCE_DIR BURSTS ".json"));
+    struct gdb *gdb = gdb_attach(&target, CPU_SSH2, BUILD_DIR BURSTS);
+    gdb_do(gdb, "watch *(short *)((char *)&packet + 0x2000000A)");
+    ck_assert_says(gdb, "msh2's DMAC wrote 0x0003", "continue");
+    ck_assert_contains(gdb->text, "New value = 3");
+    ck_assert_says(gdb, "Old value = 3\nNew value = 0", "reverse-continue");
     gdb_quit(gdb);
     target_assert_unharmed(&target);
 }
@@ -232,6 +263,8 @@ Suite *test_suite(void)
     tcase_add_loop_test(tcase, breaks_steps_and_shows_source, 0, CPU_COUNT);
     tcase_add_loop_test(tcase, step_runs_through_an_interrupt_and_stepi_enters_it, 0, CPU_COUNT);
     tcase_add_loop_test(tcase, watches_through_aliases, 0, CPU_COUNT);
+    tcase_add_loop_test(tcase, a_breakpoint_is_reached_by_an_alias, 0, CPU_COUNT);
+    tcase_add_test(tcase, a_watchpoint_sees_the_dmac);
     tcase_add_loop_test(tcase, goes_back_to_whoever_wrote, 0, CPU_COUNT);
     tcase_add_loop_test(tcase, edits_last_and_are_met_again, 0, CPU_COUNT);
     tcase_add_loop_test(tcase, works_without_an_elf, 0, CPU_COUNT);
