@@ -108,9 +108,7 @@ static void print_end(const struct playing *playing, struct report *report)
         return;
     }
     cJSON *document = document_report(report);
-    char *text = document_print(document);
-    fputs(text, stdout);
-    free(text);
+    document_write(stdout, document);
     cJSON_Delete(document);
 }
 

@@ -227,9 +227,7 @@ static void print_document(struct session *session)
                                 cJSON_CreateObjectReference(session->saved->child));
     document_add_text(both, "verdict", session->has_failed ? "fail" : "pass");
     cJSON_AddItemReferenceToObject(both, "runs", session->runs);
-    char *text = document_print(session->runs->child->next ? both : session->runs->child);
-    fputs(text, stdout);
-    free(text);
+    document_write(stdout, session->runs->child->next ? both : session->runs->child);
     cJSON_Delete(both);
 }
 

@@ -8,8 +8,6 @@
 #include "cosim/report/document.h"
 #include "cosim/report/print.h"
 
-#include <stdlib.h>
-
 static void print_document(const struct replay *replay, const struct report *report)
 {
     const char *divergence = replay->divergence.message;
@@ -22,9 +20,7 @@ static void print_document(const struct replay *replay, const struct report *rep
                                            : "same");
     document_add_text(object, "divergence", *divergence ? divergence : NULL);
     document_add_text(object, "recorded_by", replay->recording.release);
-    char *text = document_print(document);
-    fputs(text, stdout);
-    free(text);
+    document_write(stdout, document);
     cJSON_Delete(document);
 }
 

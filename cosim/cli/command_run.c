@@ -11,8 +11,6 @@
 #include "cosim/report/junit.h"
 #include "cosim/report/print.h"
 
-#include <stdlib.h>
-
 struct batch {
     const struct options *options;
     struct plan plan;
@@ -38,11 +36,7 @@ static void add_row(struct batch *batch, const struct report *report)
             text_append(findings, sizeof findings, "%s%zu %s", *findings ? ", " : "", count,
                         finding_kind_names[kind]);
     }
-    if (report->what_if.count)
-        text_append(findings, sizeof findings, "%s (on a what-if console)",
-                    *findings ? "" : "none");
-    sweep_add_row(&batch->plan.sweep, report->name, &report->parameters, report_passed(report),
-                  findings, &report->values);
+    sweep_option_add(&batch->plan.sweep, report, report_passed(report), findings);
 }
 
 static bool is_single(const struct batch *batch)
@@ -110,9 +104,7 @@ static void print_document(const struct batch *batch)
     if (batch->options->sweeps.count)
         cJSON_AddItemToObject(all, "sweep", sweep_document(&batch->plan.sweep));
     cJSON_AddItemReferenceToObject(all, "runs", batch->documents);
-    char *text = document_print(is_single(batch) ? batch->documents->child : all);
-    fputs(text, stdout);
-    free(text);
+    document_write(stdout, is_single(batch) ? batch->documents->child : all);
     cJSON_Delete(all);
 }
 

@@ -156,17 +156,41 @@ static bool write_page(const struct campaign *campaign, const struct failures *f
     return ok;
 }
 
-static enum status conclude(struct campaign *campaign, const struct options *options,
-                            struct error *err)
+/* The campaigns of one command: one, or one for each point of a sweep. */
+struct series {
+    const struct options *options;
+    struct sweep sweep;
+    cJSON *documents;
+};
+
+static void add_row(struct series *series, const struct campaign *campaign,
+                    const struct failures *failures)
 {
+    const struct failure *first = NULL;
+    for (size_t i = failures->count; i-- > 0;)
+        if (!first || failure_fails(&failures->items[i]) >= failure_fails(first))
+            first = &failures->items[i];
+    size_t failing = failures_failing(failures), warnings = failures->count - failing;
+    char *words = first ? text_clean(text_format("%zu failure%s, %zu warning%s: %s", failing,
+                                                 text_plural(failing), warnings,
+                                                 text_plural(warnings), first->words))
+                        : NULL;
+    sweep_option_add(&series->sweep, &campaign->plain.report, !failing, words ? words : "");
+    free(words);
+}
+
+static enum status conclude(struct campaign *campaign, struct series *series, struct error *err)
+{
+    const struct options *options = series->options;
     struct failures *failures = alloc_zeroed(1, sizeof *failures);
     bool ok = failures_gather(failures, campaign, err) &&
               (!options->report || write_page(campaign, failures, options, err));
-    if (ok && options->json) {
+    if (ok && options->sweeps.count) {
+        add_row(series, campaign, failures);
+        cJSON_AddItemToArray(series->documents, summary_document(campaign, failures));
+    } else if (ok && options->json) {
         cJSON *document = summary_document(campaign, failures);
-        char *text = document_print(document);
-        fputs(text, stdout);
-        free(text);
+        document_write(stdout, document);
         cJSON_Delete(document);
     } else if (ok) {
         summary_print(stdout, campaign, failures);
@@ -178,12 +202,12 @@ static enum status conclude(struct campaign *campaign, const struct options *opt
 }
 
 static enum status perform(struct campaign *campaign, const struct scenario *scenario,
-                           const struct campaign_options *wanted, const struct options *options,
+                           const struct campaign_options *wanted, struct series *series,
                            struct error *err)
 {
     if (!campaign_begin(campaign, scenario, wanted, err))
         return STATUS_SIMULATOR_FAILED;
-    const char *batch = options->stress.slurm_task;
+    const char *batch = series->options->stress.slurm_task;
     if (batch)
         return slurm_serve(&campaign->bench, campaign->ledger->identity, batch, err)
                    ? STATUS_PASSED
@@ -194,30 +218,81 @@ static enum status perform(struct campaign *campaign, const struct scenario *sce
     bool ok = campaign_search(campaign, err);
     handle_signals(SIG_DFL);
     terminal_end(&((struct progress *)wanted->context)->terminal);
-    return ok ? conclude(campaign, options, err) : STATUS_SIMULATOR_FAILED;
+    return ok ? conclude(campaign, series, err) : STATUS_SIMULATOR_FAILED;
 }
 
-enum status command_stress(const struct options *options, struct error *err)
+/* With `only_checks`, it stops before the first run. */
+static enum status stress_point(struct series *series, size_t point, bool only_checks,
+                                struct error *err)
 {
+    const struct options *options = series->options;
     struct campaign_options wanted;
     if (!read_options(options, &wanted, err))
         return STATUS_BAD_INPUT;
 
+    struct overrides overrides = options->overrides;
+    char *settings = sweep_settings(&series->sweep, point);
+    overrides.swept = settings;
     struct scenario scenario;
     struct campaign campaign = {0};
     struct progress progress = {.campaign = &campaign};
     wanted.context = &progress;
     wanted.progress = show_progress;
-    bool ready =
-        scenario_load(&scenario, options->operands[0], &options->overrides, wanted.folder, err) &&
-        fit_to_model(&scenario, &options->stress, &wanted.search, err) &&
-        check_scenario(&scenario, &wanted, err) &&
-        output_make_folder(wanted.folder, options->out != NULL, err) &&
-        page_option_check(options, &scenario, err);
-    enum status status =
-        ready ? perform(&campaign, &scenario, &wanted, options, err) : STATUS_BAD_INPUT;
+    bool ready = scenario_load(&scenario, options->operands[0], &overrides, wanted.folder, err) &&
+                 fit_to_model(&scenario, &options->stress, &wanted.search, err) &&
+                 check_scenario(&scenario, &wanted, err) &&
+                 output_make_folder(wanted.folder, options->out != NULL, err) &&
+                 page_option_check(options, &scenario, err);
+    enum status status = !ready        ? STATUS_BAD_INPUT
+                         : only_checks ? STATUS_PASSED
+                                       : perform(&campaign, &scenario, &wanted, series, err);
     campaign_free(&campaign);
     scenario_free(&scenario);
+    free(settings);
+    return status;
+}
+
+static void print_sweep(const struct series *series, enum status status)
+{
+    if (!series->options->json) {
+        sweep_print(stdout, &series->sweep);
+        return;
+    }
+    cJSON *all = cJSON_CreateObject();
+    document_add_text(all, "verdict", status == STATUS_PASSED ? "pass" : "fail");
+    cJSON_AddItemToObject(all, "sweep", sweep_document(&series->sweep));
+    cJSON_AddItemReferenceToObject(all, "campaigns", series->documents);
+    document_write(stdout, all);
+    cJSON_Delete(all);
+}
+
+static enum status stress_sweep(struct series *series, struct error *err)
+{
+    const struct options *options = series->options;
+    if (options->report || options->stress.slurm || options->stress.slurm_task) {
+        error_format(err, "--report and --slurm take one campaign, so sweep nothing");
+        return STATUS_BAD_INPUT;
+    }
+    enum status worst =
+        sweep_option_read(&series->sweep, options, err) ? STATUS_PASSED : STATUS_BAD_INPUT;
+    size_t points = sweep_points(&series->sweep);
+    /* Every point is checked before any is run. */
+    for (size_t i = 0; i < 2 * points && worst < STATUS_BAD_INPUT && !interrupted; i++) {
+        enum status status = stress_point(series, i % points, i < points, err);
+        worst = status > worst ? status : worst;
+    }
+    if (worst < STATUS_BAD_INPUT)
+        print_sweep(series, worst);
+    return worst;
+}
+
+enum status command_stress(const struct options *options, struct error *err)
+{
+    struct series series = {options, .documents = cJSON_CreateArray()};
+    enum status status =
+        options->sweeps.count ? stress_sweep(&series, err) : stress_point(&series, 0, false, err);
+    sweep_free(&series.sweep);
+    cJSON_Delete(series.documents);
 
     /* A campaign that was cut short must not look like a pass to a script. */
     if (interrupted && status == STATUS_PASSED) {

@@ -7,7 +7,6 @@
 #include "cosim/report/document.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -76,9 +75,7 @@ static void print_error(const struct error *err, enum status status, bool json)
     cJSON *document = cJSON_CreateObject();
     document_add_text(document, "error", err->message);
     cJSON_AddNumberToObject(document, "status", status);
-    char *text = document_print(document);
-    fputs(text, stdout);
-    free(text);
+    document_write(stdout, document);
     cJSON_Delete(document);
 }
 

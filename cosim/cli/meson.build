@@ -3,7 +3,7 @@ cosim_exe = executable('cosim',
   'plan.c', 'terminal.c',
   'command_profile.c', 'exports.c',
   'complete.c', 'gdb.c', 'host.c',
-  'command_new.c', 'command_play.c', 'page.c',
+  'command_new.c', 'command_play.c', 'page.c', 'sweep.c',
   c_args: '-DCOSIM_VERSION="@0@"'.format(meson.project_version()),
   dependencies: [debugger, page, play, stress],
   install: true)

@@ -123,6 +123,8 @@ static const struct option table[] = {
      AT(overrides.fail_on), fail_on_names},
     {OPTIONS_STRESS, TEXT, "--out", "FOLDER", "where recordings and an unfinished campaign go (default cosim-out)",
      AT(out)},
+    {OPTIONS_STRESS, REPEATED, "--sweep", "NAME=LIST", "make a campaign for each of a,b,c or 1..8 or 0..100:25, into one table; may be repeated",
+     AT(sweeps)},
     {OPTIONS_STRESS, TEXT, "--report", "OUT.html", "write the report as one page, with screenshots and timelines",
      AT(report)},
     {OPTIONS_STRESS, FLAG, "--json", NULL, "print the report as one JSON document",

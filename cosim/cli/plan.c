@@ -102,10 +102,8 @@ static bool check_outputs(const struct plan *plan, struct error *err)
 static bool read_sweep(struct plan *plan, struct error *err)
 {
     const struct options *options = plan->options;
-    struct error cause;
-    for (size_t i = 0; i < options->sweeps.count; i++)
-        if (!sweep_add_axis(&plan->sweep, options->sweeps.items[i], &cause))
-            return error_set(err, "--sweep: %s", cause.message);
+    if (!sweep_option_read(&plan->sweep, options, err))
+        return false;
     plan->run_count = options->operand_count * sweep_points(&plan->sweep);
     return !options->record || plan->run_count == 1 ||
            error_set(err, "--record takes one run, so name one file and sweep nothing");

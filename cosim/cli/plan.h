@@ -3,8 +3,7 @@
 #ifndef COSIM_CLI_PLAN_H
 #define COSIM_CLI_PLAN_H
 
-#include "cosim/cli/options.h"
-#include "cosim/parameter/sweep.h"
+#include "cosim/cli/sweep.h"
 
 struct plan {
     const struct options *options;

@@ -164,7 +164,7 @@ static void print_row(FILE *stream, const struct column *columns, size_t count,
         fprintf(stream, "%*s  ", is_left ? -column->width : column->width, text);
         free(text);
     }
-    fprintf(stream, "%s\n", !row ? "findings" : *row->findings ? row->findings : "none");
+    fprintf(stream, "%s\n", row ? row->findings : "findings");
 }
 
 void sweep_print(FILE *stream, const struct sweep *sweep)

@@ -29,6 +29,13 @@ char *document_print(const cJSON *document)
     return line;
 }
 
+void document_write(FILE *stream, const cJSON *document)
+{
+    char *text = document_print(document);
+    fputs(text, stream);
+    free(text);
+}
+
 void document_add_count(cJSON *object, const char *key, uint64_t count)
 {
     cJSON_AddNumberToObject(object, key, (double)count);

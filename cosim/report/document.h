@@ -5,6 +5,7 @@
 #include "cosim/report/report.h"
 
 #include <cJSON.h>
+#include <stdio.h>
 
 cJSON *document_report(const struct report *report);
 
@@ -23,5 +24,6 @@ cJSON *document_append_object(cJSON *list);
 
 /* Returns a new string, which ends with a line feed. */
 char *document_print(const cJSON *document);
+void document_write(FILE *stream, const cJSON *document);
 
 #endif

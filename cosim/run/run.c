@@ -102,6 +102,7 @@ static uint32_t pass_waypoint(struct run *run)
     const struct moment *now = &run->now;
     struct report *report = now->report;
     uint32_t interval = report_waypoint_frames(now->scenario->frames);
+    assert(interval > 0);
     if (now->frame && now->frame % interval == 0)
         report->waypoints[report->waypoint_count++] = machine_hash(now->machine);
     return now->frame - now->frame % interval + interval;

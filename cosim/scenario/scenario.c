@@ -72,6 +72,8 @@ static bool check_keys(struct loader *loader)
                                              "suppress", "schedule", "checks",    "fail_on",
                                              "faults",   "values",   SOURCE_KEYS, NULL};
     const char *description;
+    if (!source_check_replace(json, loader->scenario->system ? model_keys : keys))
+        return false;
     if (loader->scenario->system)
         return json_object(json, json->root, model_keys) &&
                json_string(json, member(loader, "description"), &description);

@@ -117,25 +117,25 @@ static bool is_replaced(const struct json *json, const char *key)
     static const char *const sequences[] = {"input", "pads", NULL};
     const cJSON *list = json_get(json->root, "replace");
     for (const cJSON *item = list ? list->child : NULL; item; item = item->next)
-        if (strcmp(item->valuestring, key) == 0)
+        if (cJSON_IsString(item) && strcasecmp(text_trim(item->valuestring), key) == 0)
             return true;
     return word_find(key, sequences) >= 0 && json_get(json->root, key);
 }
 
-static bool check_replace(const struct json *json)
+bool source_check_replace(const struct json *json, const char *const keys[])
 {
     const cJSON *list = json_get(json->root, "replace");
-    const char *key;
+    int index;
     bool ok = json_list(json, list);
     for (const cJSON *item = ok && list ? list->child : NULL; ok && item; item = item->next)
-        ok = json_string(json, item, &key);
+        ok = json_word(json, item, "key", keys, &index);
     return ok;
 }
 
 /* The base's own "extends" and "replace" come along for the next round, the latter last of all. */
 static bool merge(struct json *json, cJSON *base)
 {
-    if (!json_map(json, base, MAX_MEMBERS) || !check_replace(json))
+    if (!json_map(json, base, MAX_MEMBERS))
         return false;
     cJSON_DeleteItemFromObjectCaseSensitive(json->root, "extends");
     cJSON_AddItemToArray(base, cJSON_DetachItemFromObjectCaseSensitive(base, "replace"));

@@ -16,6 +16,9 @@ enum { SOURCE_LIMIT_MIB = 1, SOURCE_MAX_BASES = 16 };
  * stands in for the files. */
 bool source_extend(struct json *json, const char *carried, char **texts, struct paths *inputs);
 
+/* Whether "replace" names only these keys. */
+bool source_check_replace(const struct json *json, const char *const keys[]);
+
 /* Drops each object whose "when" does not hold, and puts a number in the place of each string that
  * begins with '='. The members of "values" stay formulas. */
 bool source_substitute(struct json *json, const struct parameters *parameters);

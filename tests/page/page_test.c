@@ -94,7 +94,8 @@ END_TEST
 
 START_TEST(a_model_has_its_own_lanes_and_plots)
 {
-    assert_status(cosim("run", SOURCE_DIR "/scenarios/raybox/torn.json", "--report", "r.html"), 1);
+    assert_status(cosim("run", (SOURCE_DIR "/scenarios/raybox/torn.json"), "--report", "r.html"),
+                  1);
     struct outcome *page = open_page("r.html");
     ck_assert_str_eq(outcome_text(page, "lanes"), "host|chip");
     ck_assert_str_ne(outcome_text(page, "items"), "");

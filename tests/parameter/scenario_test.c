@@ -71,6 +71,12 @@ START_TEST(a_sweep_makes_one_table)
     ck_assert_int_eq(outcome_number(run, "sweep.1.values.copy"), 14);
     ck_assert_int_eq(outcome_length(run, "runs"), 2);
     assert_status(run, 0);
+
+    run = cosim("stress", "s.json", "--sweep", "count=50,51", "--runs", "2", "--json");
+    ck_assert_str_eq(outcome_text(run, "sweep.0.verdict"), "pass");
+    ck_assert_contains(outcome_text(run, "sweep.1.findings"), "1 failure");
+    ck_assert_int_eq(outcome_length(run, "campaigns.1.failures"), 1);
+    assert_status(run, 1);
 }
 END_TEST
 
@@ -99,6 +105,11 @@ START_TEST(a_variant_inherits_and_blames_the_right_file)
     scratch_text("lib/middle.json", "{'extends': 'base.json',\n'poke': [{'cpu': 'z80'}]}");
     run = cosim("run", "s.json");
     ck_assert_contains(run->err, "lib/middle.json:2:10: poke[0]: ");
+    assert_status(run, 2);
+
+    scratch_text("lib/middle.json", "{'extends': 'base.json', 'replace': ['expcet']}");
+    run = cosim("run", "s.json");
+    ck_assert_contains(run->err, "did you mean \"expect\"");
     assert_status(run, 2);
 
     scratch_text("lib/middle.json", "{'extends': '../s.json'}");

@@ -99,8 +99,8 @@ START_TEST(a_bare_rom_sounds_and_keeps_to_console_speed)
     setenv("SDL_AUDIODRIVER", "disk", true);
     setenv("SDL_DISKAUDIOFILE", "sound.raw", true);
     scratch_text("in.csv", "3,start,1\n9,reset,1\n");
-    struct outcome *session = cosim("play", PROBE_ROM, "--frames", "45", "--input", "in.csv",
-                                    "--json", "--symbols", "SH2=" PROBE ".sh2.elf");
+    struct outcome *session = cosim("play", (PROBE_ROM), "--frames", "45", "--input", "in.csv",
+                                    "--json", "--symbols", ("SH2=" PROBE ".sh2.elf"));
     ck_assert_status(session, 0);
     ck_assert_double_ge(outcome_at(session, "stats.seconds")->valuedouble, 0.7);
     struct blob sound = scratch_read("sound.raw");
@@ -115,7 +115,7 @@ START_TEST(it_needs_a_display)
     unsetenv("DISPLAY");
     unsetenv("WAYLAND_DISPLAY");
     setenv("XDG_RUNTIME_DIR", "/nonexistent", true);
-    struct outcome *session = cosim("play", PROBE_ROM, "--frames", "1");
+    struct outcome *session = cosim("play", (PROBE_ROM), "--frames", "1");
     ck_assert_contains(session->err, "cannot open a window");
     assert_status(session, 2);
 }

@@ -17,8 +17,8 @@ static const char *const ways[][2] = {{"--checks", "on"}, {"--checks", "off"}, {
 
 START_TEST(each_line_comes_once_and_in_order)
 {
-    struct outcome *plain = cosim("run", TALKER ".32x", "--json", "--schedule", "lockstep");
-    struct outcome *fast = cosim("run", TALKER ".32x", "--json", ways[_i][0], ways[_i][1]);
+    struct outcome *plain = cosim("run", (TALKER ".32x"), "--json", "--schedule", "lockstep");
+    struct outcome *fast = cosim("run", (TALKER ".32x"), "--json", ways[_i][0], ways[_i][1]);
     ck_assert_str_eq(outcome_text(fast, "printed.0.text"), "68000: -5, 0x0000600D 0xFEEDBEEF");
     ck_assert_int_eq(outcome_length(fast, "printed"), LINES);
     ck_assert(cJSON_Compare(outcome_at(plain, "printed"), outcome_at(fast, "printed"), true));

@@ -27,7 +27,7 @@ function sweepTable(rows) {
   const files = rows.some((row) => row.file !== rows[0].file) ? ['file'] : [];
   return section('The sweep', table([...files, ...parameters, 'verdict', ...values, 'findings'], rows.map((row) => [
     ...files.map(() => row.file), ...parameters.map((name) => row.parameters[name]), badge(row.verdict),
-    ...values.map((name) => row.values[name]), row.findings || 'none'])));
+    ...values.map((name) => row.values[name]), row.findings])));
 }
 
 function runList(data) {
