@@ -60,7 +60,10 @@ static bool ask(char *program, struct model_description *description, struct err
     fclose(stream);
     if (failure)
         return error_set(err, "cannot start %s: %s", program, strerror(failure));
-    waitpid(pid, NULL, 0);
+    int status = 0;
+    waitpid(pid, &status, 0);
+    if (WIFSIGNALED(status) && !is_whole)
+        return error_set(err, "%s died: %s", program, strsignal(WTERMSIG(status)));
     return (is_whole && description->version == MODEL_LAYOUT_VERSION &&
             description->segment_bytes == sizeof(struct model_segment)) ||
            error_set(err, "%s is not a model, or was built for another release of cosim", program);

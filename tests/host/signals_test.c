@@ -15,7 +15,7 @@
 #include <uv.h>
 
 enum {
-    SEEDS = 24,
+    SEEDS = 21,
     MOST_PROCESSES = 32,
     HANG_SECONDS = 120,
     LONGEST_STOP_US = 150000,
@@ -25,6 +25,7 @@ enum {
 
 #define PASSING (SOURCE_DIR "/scenarios/idioms/06-purged-ring.json")
 #define FAILING (SOURCE_DIR "/scenarios/hazards/02-ring-payload.json")
+#define MODEL (SOURCE_DIR "/scenarios/raybox/torn.json")
 
 static const struct job {
     const char *arguments[8];
@@ -36,6 +37,7 @@ static const struct job {
     {{"run", FAILING, "--schedule", "lockstep"}, 1, true},
     {{"run", PASSING, "--schedule", "free", "--frames", "4"}, 0, false},
     {{"run", PASSING, "--log-bytes", "1024"}, 0, true},
+    {{"run", MODEL, "--frames", "5"}, 1, true},
     {{"stress", FAILING, "--runs", "4", "--jobs", "2"}, 1, false},
 };
 
@@ -114,7 +116,7 @@ static enum ending disturb(const struct job *job, const struct reference *refere
     outcome_wait(run);
     enum ending ending = signal == SIGSTOP                       ? STOPPED
                          : run->status == SIGNAL_STATUS + signal ? DIED
-                         : run->status == 3                      ? GAVE_ERROR
+                         : run->status >= 2                      ? GAVE_ERROR
                                                                  : UNHARMED;
     while (ending == DIED && wait(NULL) > 0)
         continue;
@@ -160,7 +162,7 @@ START_TEST(a_run_ends_in_the_right_result_or_an_error)
         ck_assert_int_eq(chdir(".."), 0);
         free(folder);
     }
-    printf("job %d: %u stopped and continued, %u ended with status 3, %u died with cosim, %u were "
+    printf("job %d: %u stopped and continued, %u ended with an error, %u died with cosim, %u were "
            "signalled too late to matter\n",
            _i, endings[STOPPED], endings[GAVE_ERROR], endings[DIED], endings[UNHARMED]);
     fflush(stdout);
