@@ -60,12 +60,14 @@ void checker_add_code(struct finding *finding, const struct check_probe *probe)
         add_code(&finding->sites[i], probe);
 }
 
-void checker_judge(struct checker *checker, uint64_t time, const struct check_probe *probe)
+void checker_judge(struct checker *checker, uint64_t time, const struct check_probe *probe,
+                   bool with_hangs)
 {
     struct race *race = &checker->race;
     /* The trace does not carry the code in the 68000's work RAM, but the stopped machine has it. */
     sites_restudy(&race->sites, (struct code_source){probe->context, probe->peek, &race->walk});
-    hang_search(&checker->stale, &checker->history, time, probe);
+    if (with_hangs)
+        hang_search(&checker->stale, &checker->history, time, probe);
     conflicts_report(race);
 }
 
@@ -75,7 +77,7 @@ void checker_finish(struct checker *checker, uint64_t time, const struct check_p
     struct race *race = &checker->race;
     checker->news.first_judged = findings->count;
     checker->news.has_ended = true;
-    checker_judge(checker, time, probe);
+    checker_judge(checker, time, probe, true);
     rules_finish(&checker->rules, &checker->context, time);
     for (size_t i = 0; i < findings->count; i++)
         checker_add_code(&findings->items[i], probe);

@@ -55,10 +55,10 @@ void checker_finish(struct checker *checker, uint64_t time, const struct check_p
  * back; for a hang they are a moment of the wait. No call changes what the run reports.
  *
  * Races and hangs need a `probe` of the machine, stopped at `time`: give one every frame or few.
- * Without one the machine may be running. A hang, or a race of two writes, is news at the first
- * look; any other race once it has stood for some frames, since a program's habits may excuse it.
- * After checker_finish(), a call gives all that is left. A rewind takes back what was told since
- * the mark. */
+ * Without one the machine may be running. A race of two writes is news at the first look, a hang
+ * after 16 frames, and any other race once it has stood as long, since a program's habits may
+ * excuse it. After checker_finish(), a call gives all that is left. A rewind takes back what was
+ * told since the mark. */
 void checker_news(struct checker *checker, uint64_t time, const struct check_probe *probe,
                   struct findings *news);
 

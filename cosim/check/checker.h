@@ -44,8 +44,10 @@ void checker_take(struct checker *checker, const struct trace_event *event);
  */
 bool checker_write_comm(struct checker *checker, const struct trace_event *event, unsigned offset);
 
-/* Makes the findings about hangs and races that the run would have if it ended at `time`. */
-void checker_judge(struct checker *checker, uint64_t time, const struct check_probe *probe);
+/* Makes the findings about races, and perhaps hangs, that the run would have if it ended at `time`.
+ */
+void checker_judge(struct checker *checker, uint64_t time, const struct check_probe *probe,
+                   bool with_hangs);
 
 /* Gives the finding's sites the code that only the stopped machine has. */
 void checker_add_code(struct finding *finding, const struct check_probe *probe);

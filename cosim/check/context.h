@@ -6,6 +6,8 @@
 #include "cosim/mars/boot.h"
 #include "cosim/mars/mars.h"
 
+#include <string.h>
+
 enum { CHECK_GROUP_SLOTS = 1 << 13 };
 
 /* All memory that CPUs can share, end to end. An offset in it is a "spot". */
@@ -110,6 +112,16 @@ static inline struct moment check_own_moment(const struct check_context *context
 {
     const struct call_stack *stack = &context->stacks[event->cpu];
     return (struct moment){event->time, event->pc, stack->node, stack->cpu, stack->in_handler};
+}
+
+/* The same, straight into a record. */
+static inline void check_note_moment(struct moment *record, const struct check_context *context,
+                                     const struct trace_event *event)
+{
+    record->time = event->time;
+    record->pc = event->pc;
+    memcpy(&record->stack, &context->stacks[event->cpu].node,
+           sizeof *record - offsetof(struct moment, stack));
 }
 
 /* The place of a DMAC's access is the instruction that started the channel. */

@@ -10,6 +10,7 @@ enum {
     LOOK_FRAMES = 4,
     /* Long enough for a store that is made once a frame, or every other, to show as a broadcast. */
     HOLD_FRAMES = 16,
+    HANG_BACKOFF = 8, /* so that the second search can find a long wait */
 };
 
 static void tell(const struct finding *finding, const struct check_probe *probe,
@@ -72,6 +73,22 @@ static bool is_ripe(struct checker *checker, const struct finding *finding, uint
            is_untold(&suspicion->told, finding);
 }
 
+/* The search for hangs takes milliseconds, so it waits until a CPU has been without a signal for a
+ * while, and is repeated ever more seldom. */
+static bool has_stood_still(const struct checker *checker, uint64_t time)
+{
+    uint64_t frame = frame_start_time(1, checker->context.pal);
+    for (enum cpu cpu = 0; cpu < CPU_COUNT; cpu++) {
+        const struct signals *signals = &checker->race.signals[cpu][0];
+        uint64_t due = time_max(signals->got, signals->raised);
+        for (uint64_t frames = HOLD_FRAMES; due + frames * frame <= time; frames *= HANG_BACKOFF) {
+            if (due + frames * frame > checker->news.look_time)
+                return true;
+        }
+    }
+    return false;
+}
+
 /* Judging may study sites, and add sites and conflicts. */
 static struct findings judge_aside(struct checker *checker, uint64_t time,
                                    const struct check_probe *probe)
@@ -87,7 +104,7 @@ static struct findings judge_aside(struct checker *checker, uint64_t time,
     aside->conflicts = race->conflict_index;
     checker->context.ledger = &aside->ledger;
 
-    checker_judge(checker, time, probe);
+    checker_judge(checker, time, probe, has_stood_still(checker, time));
 
     checker->context.ledger = &checker->ledger;
     race->conflict_index = aside->conflicts;

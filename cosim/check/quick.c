@@ -29,7 +29,7 @@ ALWAYS_INLINE bool store_own(struct checker *checker, const struct trace_event *
     } else {
         return false;
     }
-    *record = check_own_moment(context, event);
+    check_note_moment(record, context, event);
     store_sized(context->memory + spot, size, value);
     return true;
 }
@@ -68,7 +68,7 @@ ALWAYS_INLINE bool store_frame(struct checker *checker, const struct trace_event
     } else {
         return false;
     }
-    checker->rules.video.drawn[event->cpu] = check_own_moment(context, event);
+    check_note_moment(&checker->rules.video.drawn[event->cpu], context, event);
     context->progress[event->cpu] = event->time;
     return true;
 }

@@ -32,7 +32,7 @@ static inline void stale_fill(struct stale *stale, const struct check_context *c
     struct cached_line *line =
         &stale->caches[event->cpu].lines[event->address / SH2_LINE_BYTES % SH2_CACHE_SETS]
                                         [event->value % SH2_CACHE_WAYS];
-    line->fill = check_own_moment(context, event);
+    check_note_moment(&line->fill, context, event);
     line->address = event->address;
     line->own_bytes = 0;
 }

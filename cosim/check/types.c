@@ -100,9 +100,9 @@ const struct finding_type sharing_types[TYPE_COUNT] = {
          "At the end of the run, the code that each CPU and its interrupt handlers can still reach "
          "is followed. None of it writes the awaited value. A CPU that idles in its command loop "
          "is not reported."},
-    [TYPE_LONG_WAIT] = {"long-wait", FINDING_HANG, 0,
-                        "a CPU has waited 120 frames or more for an answer",
-                        "Other CPUs still run, but the work that this one asked for is not done.",
-                        "Check that the request reached the other CPU and that every path answers.",
-                        NULL},
+    [TYPE_LONG_WAIT] =
+        {"long-wait", FINDING_HANG, 0, "a CPU has waited 120 frames or more for an answer",
+         "Other CPUs still run, but the work that this one asked for is not done.",
+         "Check that the request reached the other CPU and that every path answers.",
+         "Also sooner, for a handler that is entered again and again while it waits."},
 };

@@ -117,12 +117,20 @@ struct value flow_equal(struct flow_walk *walk, struct value a, struct value b)
     return value_equal(a, b);
 }
 
-static const struct flow_slot *find_slot(const struct flow_state *state,
-                                         const struct flow_slot *like)
+static bool is_like(const struct flow_slot *slot, const struct flow_slot *like)
 {
+    return slot->address.bits == like->address.bits && slot->size == like->size &&
+           value_same(slot->address, like->address);
+}
+
+/* Two paths mostly make their slots in one order, so `hint` is tried first. */
+static const struct flow_slot *find_slot(const struct flow_state *state,
+                                         const struct flow_slot *like, unsigned hint)
+{
+    if (hint < state->slot_count && is_like(&state->slots[hint], like))
+        return &state->slots[hint];
     for (unsigned i = 0; i < state->slot_count; i++) {
-        if (state->slots[i].size == like->size &&
-            value_same(state->slots[i].address, like->address))
+        if (is_like(&state->slots[i], like))
             return &state->slots[i];
     }
     return NULL;
@@ -133,14 +141,15 @@ bool flow_join_slots(struct flow_state *into, const struct flow_state *other)
     bool changed = false, was_spilled = into->spilled;
     unsigned count = into->slot_count;
     for (unsigned i = 0; i < count; i++) {
-        const struct flow_slot *twin = find_slot(other, &into->slots[i]);
+        const struct flow_slot *twin = find_slot(other, &into->slots[i], i);
         changed |= value_join(&into->slots[i].value, twin ? twin->value : (struct value){0});
     }
     for (unsigned i = 0; i < other->slot_count; i++) {
         struct flow_slot slot = other->slots[i];
+        if (find_slot(into, &slot, i))
+            continue;
         slot.value = value_mix(slot.value, slot.value);
-        if (!find_slot(into, &slot))
-            add_slot(into, slot);
+        add_slot(into, slot);
     }
     into->spilled |= other->spilled;
     return changed || into->slot_count != count || into->spilled != was_spilled;

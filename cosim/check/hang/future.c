@@ -145,6 +145,9 @@ static bool reaches_sdram(const struct future *future, enum cpu cpu)
 static void mark_memory(struct future *future, enum cpu cpu)
 {
     uint32_t cache = KEY_CACHE_RAM + (cpu - CPU_MSH2) * SH2_CACHE_RAM_BYTES;
+    if (future->pointer_storers >> cpu & 1)
+        return;
+    future->pointer_storers |= 1U << cpu;
     mark(future, SPOT_FRAMES, SPOT_COMM);
     future->has_grown |= reaches_sdram(future, cpu) && !future->has_pointer_stores;
     future->has_pointer_stores |= reaches_sdram(future, cpu);
@@ -455,6 +458,7 @@ void future_forget_changes(struct future *future)
 {
     memset(future->changes, 0, sizeof future->changes);
     future->has_purged = future->has_pointer_stores = false;
+    future->pointer_storers = 0;
 }
 
 void future_settle(struct future *future, enum cpu cpu, enum future_scope scope,

@@ -66,6 +66,7 @@ struct future {
     /* What may still change. Everything else keeps its present value. */
     uint8_t changes[FUTURE_CHANGES_BYTES];
     bool has_pointer_stores; /* to SDRAM, at addresses that are not known */
+    uint8_t pointer_storers; /* a bit for each CPU that makes any */
     bool has_grown;
     bool changes_all;      /* for one walk */
     bool is_learning;      /* stores go into `changes` */

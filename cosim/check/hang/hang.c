@@ -168,6 +168,9 @@ static enum need need_of(struct search *search, struct suspect *suspect)
 static bool is_overdue(const struct search *search, const struct suspect *suspect, enum need need)
 {
     const struct future *future = &search->future;
+    if (future->cpus[suspect->wait->cpu].is_reentered &&
+        future->cpus[suspect->wait->cpu].handlers > HISTORY_DEPTH)
+        return true;
     if (suspect->awaited->frames < LONG_FRAMES)
         return false;
     if (need <= NEED_MUTUAL)
@@ -282,6 +285,9 @@ static void describe(struct finding *finding, struct search *search, const struc
     if (awaited->read.key == KEY_FLIP && !mars_owns_vdp(mars, suspect->wait->cpu))
         check_say(finding, "; FM is with the other side, so its writes to the VDP are lost");
     say_need(finding, suspect, need);
+    if (search->future.cpus[suspect->wait->cpu].is_reentered)
+        check_say(finding, "; the handler has been entered again each time, and is now %u deep",
+                  search->future.cpus[suspect->wait->cpu].handlers);
     if (need > NEED_MUTUAL)
         say_blocker(finding, search, suspect);
     if (finding->severity == SEVERITY_ERROR && need != NEED_STALE)
