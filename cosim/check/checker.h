@@ -17,7 +17,6 @@ struct checker {
         uint64_t until;
         uint32_t base;
     } canvas;
-    struct moment discarded; /* takes the records that nobody wants */
     struct counts counts;
     struct check_context context;
     struct stale stale;
@@ -36,6 +35,9 @@ static inline bool frame_drops(struct mars_place place, uint32_t value, unsigned
     return (size == 1 || place.target == MARS_OVERWRITE) &&
            (value - 0x01010101) & ~value & 0x80808080 & size_mask(size);
 }
+
+/* Takes one of the commonest accesses to a device, or does nothing and returns false. */
+bool checker_take_routine(struct checker *checker, const struct trace_event *event);
 
 /* Takes any one event. */
 void checker_take(struct checker *checker, const struct trace_event *event);

@@ -183,8 +183,7 @@ static void access_other(struct checker *checker, const struct trace_event *even
     if (place.target == MARS_REGISTERS) {
         access_register(checker, event, place.offset & -event->size);
     } else if (event->cpu == CPU_M68K) {
-        if (event->kind == TRACE_READ && history_is_pad(event->address))
-            checker->history.pad_time = event->time;
+        history_access(&checker->history, event);
     } else if (event->address >= SH2_BUS_END) {
         if (event->kind == TRACE_WRITE)
             stale_control(&checker->stale, event);

@@ -6,49 +6,39 @@
 
 enum { UNUSUAL_FLAGS = TRACE_DMA | TRACE_TAS };
 
-/* Whether a store changes a byte is as good as random, so it is not branched on. */
 ALWAYS_INLINE bool store_own(struct checker *checker, const struct trace_event *event,
-                             uint32_t spot, unsigned size)
+                             uint32_t spot, unsigned size, bool in_frame)
 {
     struct check_context *context = &checker->context;
-    struct shadow *shadow = &checker->race.shadow;
-    struct cell *cell = shadow_cell(shadow, spot);
-    uint32_t value = event->value & size_mask(size);
-    bool changes = load_sized(context->memory + spot, size) != value;
-    struct moment *record = shadow_exactly(shadow, LAYER_WRITES, spot, size);
-    if (LIKELY(record && cell->users == 1U << event->cpu)) {
-        uintptr_t distance = (uintptr_t)record - (uintptr_t)&checker->discarded;
-        record = (struct moment *)((char *)&checker->discarded + (distance & -(uintptr_t)changes));
-    } else if (!changes) {
+    struct race *race = &checker->race;
+    struct cell *cell = shadow_cell(&race->shadow, spot);
+    struct moment *record = &race->shadow.records[LAYER_WRITES][spot % CELL_BYTES][spot / CELL_BYTES];
+    if (load_sized(context->memory + spot, size) == (event->value & size_mask(size)))
         return !cell->is_exchanged;
-    } else if (race_is_private(&checker->race, event->cpu, spot) ||
-               (spot >= SPOT_FRAMES && !cell->channels &&
-                race_take_over(&checker->race, event->cpu, spot))) {
+    if (UNLIKELY(cell->users != 1U << event->cpu)) {
+        if (!race_is_private(race, event->cpu, spot) &&
+            (!in_frame || cell->channels || !race_take_over(race, event->cpu, spot)))
+            return false;
         cell->users = 1U << event->cpu;
-        record = shadow_claim(shadow, LAYER_WRITES, spot, size);
-    } else {
-        return false;
     }
+    if (UNLIKELY(!shadow_is_exact(&race->shadow, LAYER_WRITES, spot, size)))
+        record = shadow_claim(&race->shadow, LAYER_WRITES, spot, size);
     check_note_moment(record, context, event);
-    store_sized(context->memory + spot, size, value);
+    store_sized(context->memory + spot, size, event->value);
+    if (!in_frame)
+        context->progress[event->cpu] = event->time;
     return true;
 }
 
 ALWAYS_INLINE bool store_sdram(struct checker *checker, const struct trace_event *event,
                                uint32_t spot, unsigned size)
 {
-    struct check_context *context = &checker->context;
     if (UNLIKELY(rules_store_is_new(&checker->rules, event, spot)))
         return false;
     if (!(event->flags & TRACE_STACK) &&
         UNLIKELY(torn_cares(&checker->torns[event->cpu], &checker->race, event, spot)))
         return false;
-    bool changes = load_sized(context->memory + spot, size) != (event->value & size_mask(size));
-    if (UNLIKELY(!store_own(checker, event, spot, size)))
-        return false;
-    context->progress[event->cpu] =
-        time_max(context->progress[event->cpu], event->time & -(uint64_t)changes);
-    return true;
+    return store_own(checker, event, spot, size, false);
 }
 
 ALWAYS_INLINE bool store_frame(struct checker *checker, const struct trace_event *event,
@@ -63,7 +53,7 @@ ALWAYS_INLINE bool store_frame(struct checker *checker, const struct trace_event
         if (size > 1 || (place.target == MARS_FRAME &&
                          !rules_zero_again(&checker->rules, context, event, index)))
             return false;
-    } else if (LIKELY(store_own(checker, event, SPOT_FRAMES + index, size))) {
+    } else if (LIKELY(store_own(checker, event, SPOT_FRAMES + index, size, true))) {
         rules_pixels_stored(&checker->rules, index, size);
     } else {
         return false;
@@ -94,10 +84,15 @@ ALWAYS_INLINE bool read_sdram(struct checker *checker, const struct trace_event 
                 race_read_again(race, event, spot, size));
     if (event->kind == TRACE_FETCH || event->flags & TRACE_LITERAL)
         return true;
-    if (!race_is_private(race, event->cpu, spot))
+    if (UNLIKELY(!race_is_private(race, event->cpu, spot)))
         return race_read_again(race, event, spot, size);
-    if (shadow_oldest(&race->shadow, event->cpu, spot, size) <= context->progress[event->cpu])
-        race_note_read(race, check_own_moment(context, event), spot, size);
+    struct moment *record = &race->shadow.records[event->cpu][spot % CELL_BYTES][spot / CELL_BYTES];
+    if (UNLIKELY(!shadow_is_exact(&race->shadow, event->cpu, spot, size)))
+        return false;
+    if (record->time <= context->progress[event->cpu]) {
+        race_note_reader(race, event->cpu, spot);
+        check_note_moment(record, context, event);
+    }
     return true;
 }
 
@@ -124,41 +119,70 @@ ALWAYS_INLINE bool read(struct checker *checker, const struct trace_event *event
            read_register(checker, event, place.offset & -size, size);
 }
 
-ALWAYS_INLINE bool take_access(struct checker *checker, const struct trace_event *event)
+/* The event as it is once its kind has been told, so that only the fields that matter are loaded. */
+ALWAYS_INLINE struct trace_event unstamp(const struct trace_event *stamped, enum cpu cpu)
 {
-    if (event->cpu == CPU_M68K || UNLIKELY(event->flags & UNUSUAL_FLAGS))
-        return false;
-    if (event->kind == TRACE_WRITE)
-        return event->size == 4   ? store(checker, event, 4)
-               : event->size == 2 ? store(checker, event, 2)
-                                  : store(checker, event, 1);
-    return event->size == 4   ? read(checker, event, 4)
-           : event->size == 2 ? read(checker, event, 2)
-                              : read(checker, event, 1);
+    struct trace_event event = lane_event(stamped);
+    event.cpu = cpu;
+    return event;
 }
 
-ALWAYS_INLINE bool take(struct checker *checker, const struct trace_event *event)
+ALWAYS_INLINE bool take_store(struct checker *checker, const struct trace_event *stamped,
+                              enum cpu cpu, unsigned size)
+{
+    struct trace_event event = unstamp(stamped, cpu);
+    return store(checker, &event, size);
+}
+
+ALWAYS_INLINE bool take_read(struct checker *checker, const struct trace_event *stamped,
+                             enum cpu cpu, unsigned size)
+{
+    struct trace_event event = unstamp(stamped, cpu);
+    event.size = size;
+    return read(checker, &event, size);
+}
+
+ALWAYS_INLINE bool take_call(struct checker *checker, const struct trace_event *stamped, enum cpu cpu)
 {
     struct check_context *context = &checker->context;
-    struct call_stack *stack = &context->stacks[event->cpu];
-    if (LIKELY(event->kind <= TRACE_FETCH))
-        return take_access(checker, event);
-    if (event->kind == TRACE_CALL)
-        return !rules_call_is_rare(context, event) &&
-               calls_call_again(stack, &context->tree, event);
-    if (event->kind == TRACE_RETURN)
-        return calls_return_plainly(stack, event);
-    if (event->kind != TRACE_FILL || event->cpu == CPU_M68K)
-        return event->kind >= TRACE_PROFILING && event->kind != TRACE_COUNT;
-    rules_fill(&checker->rules, event);
-    stale_fill(&checker->stale, context, event);
+    struct trace_event event = unstamp(stamped, cpu);
+    return rules_call(&checker->rules, context, &event) &&
+           calls_call_again(&context->stacks[cpu], &context->tree, &event);
+}
+
+ALWAYS_INLINE bool take_fill(struct checker *checker, const struct trace_event *stamped, enum cpu cpu)
+{
+    struct trace_event event = unstamp(stamped, cpu);
+    rules_fill(&checker->rules, &event);
+    stale_fill(&checker->stale, &checker->context, &event);
     return true;
+}
+
+ALWAYS_INLINE bool take(struct checker *checker, const struct trace_event *stamped, enum cpu cpu)
+{
+    bool is_sh2 = cpu != CPU_M68K;
+    if (is_sh2 && stamped->kind == TRACE_WRITE && LIKELY(!(stamped->flags & UNUSUAL_FLAGS)))
+        return stamped->size == 4   ? take_store(checker, stamped, cpu, 4)
+               : stamped->size == 2 ? take_store(checker, stamped, cpu, 2)
+                                    : take_store(checker, stamped, cpu, 1);
+    if (stamped->kind == TRACE_CALL)
+        return take_call(checker, stamped, cpu);
+    if (stamped->kind == TRACE_RETURN)
+        return calls_return_plainly(&checker->context.stacks[cpu], stamped);
+    if (is_sh2 && stamped->kind == TRACE_FILL)
+        return take_fill(checker, stamped, cpu);
+    if (is_sh2 && stamped->kind <= TRACE_FETCH && LIKELY(!(stamped->flags & UNUSUAL_FLAGS)))
+        return stamped->size == 4   ? take_read(checker, stamped, cpu, 4)
+               : stamped->size == 2 ? take_read(checker, stamped, cpu, 2)
+                                    : take_read(checker, stamped, cpu, 1);
+    return stamped->kind >= TRACE_PROFILING && stamped->kind != TRACE_COUNT;
 }
 
 NEVER_INLINE void take_slowly(struct checker *checker, const struct trace_event *stamped)
 {
     struct trace_event event = lane_event(stamped);
-    checker_take(checker, &event);
+    if (!checker_take_routine(checker, &event))
+        checker_take(checker, &event);
 }
 
 /* Takes the lane's events before `limit`, of which there is at least one. Returns when its next is
@@ -168,9 +192,7 @@ ALWAYS_INLINE uint64_t run_lane(struct checker *checker, enum cpu cpu, struct la
 {
     uint64_t due;
     do {
-        struct trace_event event = lane_event(lane->next);
-        event.cpu = cpu;
-        if (UNLIKELY(!take(checker, &event)))
+        if (UNLIKELY(!take(checker, lane->next, cpu)))
             take_slowly(checker, lane->next);
         lane->next++;
     } while ((due = lane_due(*lane)) < limit);

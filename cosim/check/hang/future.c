@@ -12,7 +12,6 @@ enum {
     M68K_WORK_RAM = 0xe00000,
     SH2_CMD_VECTOR = 68,
     SH2_CACHE_RAM_BYTES = 0x1000,
-    STACK_BYTES = 1024,
     /* The FRT, the slowest timer, wraps in 22 frames. */
     HANDLER_MEMORY_FRAMES = 30,
     TRANSIENT_FRAMES = 2,
@@ -244,7 +243,7 @@ static bool store(struct flow_walk *walk, struct value address, unsigned size, s
         future->has_purged = true;
     }
     uint32_t key = future_key(future, walk->cpu, address.bits), old;
-    bool is_push = stack_pointer(future, walk->cpu) - address.bits - 1 < STACK_BYTES;
+    bool is_push = stack_pointer(future, walk->cpu) - address.bits - 1 < FUTURE_STACK_BYTES;
     bool is_silent = key < KEY_FM && peek(future, walk->cpu, address.bits, size, &old) &&
                      value_same(value_unsigned(value, size), value_of(old)) &&
                      !future_is_stale(future, walk->cpu, address.bits, size);

@@ -29,6 +29,9 @@ enum { FUTURE_LOOP_DISTANCE = 300 };
  */
 enum { FUTURE_LOOP_BYTES = 24 };
 
+/* What lies this near a stack pointer is taken to be on its stack. */
+enum { FUTURE_STACK_BYTES = 1024 };
+
 enum { FUTURE_MAX_READS = 24, FUTURE_MAX_RANGES = 96, FUTURE_CHANGES_BYTES = (KEY_COUNT + 7) / 8 };
 
 struct future_read {

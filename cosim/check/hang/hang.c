@@ -38,6 +38,7 @@ struct suspect {
     struct moment at;
     const struct moment *change;
     const struct message *request;
+    struct message unread; /* what `request` may point to */
     const struct loss *miss;
     enum cpu partner; /* of NEED_MUTUAL */
 };
@@ -53,12 +54,35 @@ static const struct loss *find_miss(struct race *race, const struct suspect *sus
     return NULL;
 }
 
+/* A store to SDRAM is no message until another CPU has touched it, and the slave may never have. */
+static struct message unread_request(struct search *search, const struct suspect *suspect)
+{
+    struct race *race = search->future.race;
+    struct message last = {0};
+    if (suspect->wait->cpu != CPU_MSH2 || suspect->awaited->read.key >= SPOT_FRAMES)
+        return last;
+    uint32_t stack = search->future.cpus[CPU_MSH2].start.registers[FLOW_SP].bits % MARS_SDRAM_BYTES;
+    for (uint32_t spot = SPOT_SDRAM; spot < SPOT_FRAMES; spot++) {
+        bool is_near_stack = spot - stack + FUTURE_STACK_BYTES < 2 * FUTURE_STACK_BYTES;
+        if (shadow_cell(&race->shadow, spot)->users != 1U << CPU_MSH2 || is_near_stack)
+            continue;
+        const struct moment *write = shadow_at(&race->shadow, LAYER_WRITES, spot);
+        if (write->time > last.at.time && !(write->mark & MARK_HANDLER) && race->context->memory[spot])
+            last = (struct message){*write, spot, write->time};
+    }
+    return last;
+}
+
 /* A request and an acknowledgement look alike. A client is the side that spoke first. */
-static const struct message *find_request(struct search *search, const struct suspect *suspect)
+static const struct message *find_request(struct search *search, struct suspect *suspect)
 {
     struct race *race = search->future.race;
     enum cpu cpu = suspect->wait->cpu;
     const struct message *message = &race->messages[cpu][search->future.cpus[cpu].handlers > 0];
+    if (!message->at.time) {
+        suspect->unread = unread_request(search, suspect);
+        message = &suspect->unread;
+    }
     for (unsigned i = 0; i < race->sites.count; i++) {
         const struct site *site = &race->sites.items[i];
         if (site->actor == cpu &&

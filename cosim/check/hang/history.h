@@ -31,9 +31,11 @@ struct history {
 void history_follow(struct history *history, const struct check_context *context,
                     const struct trace_event *event);
 
-static inline bool history_is_pad(uint32_t m68k_address)
+/* For an access by the 68000 to the Mega Drive. */
+static inline void history_access(struct history *history, const struct trace_event *event)
 {
-    return (m68k_address & 0xffffff) - 0xa10002 < 4;
+    if (event->kind == TRACE_READ && (event->address & 0xffffff) - 0xa10002 < 4)
+        history->pad_time = event->time;
 }
 
 #endif

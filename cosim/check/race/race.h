@@ -48,11 +48,16 @@ static inline bool race_is_private(struct race *race, enum actor actor, uint32_t
     return !(shadow_cell(&race->shadow, spot)->users & ~(1U << actor));
 }
 
+static inline void race_note_reader(struct race *race, enum actor actor, uint32_t spot)
+{
+    shadow_cell(&race->shadow, spot)->users |= 1U << order_actor(actor);
+    shadow_cell(&race->shadow, spot)->readers |= 1U << actor_cpu(actor);
+}
+
 static inline void race_note_read(struct race *race, struct moment now, uint32_t spot,
                                   unsigned size)
 {
-    shadow_cell(&race->shadow, spot)->users |= 1U << order_actor(now.actor);
-    shadow_cell(&race->shadow, spot)->readers |= 1U << actor_cpu(now.actor);
+    race_note_reader(race, now.actor, spot);
     *shadow_claim(&race->shadow, actor_cpu(now.actor), spot, size) = now;
 }
 

@@ -87,15 +87,14 @@ static inline uint64_t shadow_oldest(struct shadow *shadow, unsigned layer, uint
     return oldest;
 }
 
-/* The record of just these bytes, which are aligned; or NULL if they have none to themselves. */
-static inline struct moment *shadow_exactly(struct shadow *shadow, unsigned layer, uint32_t spot,
-                                            unsigned size)
+/* Whether these bytes, which are aligned, have one record to themselves. */
+static inline bool shadow_is_exact(struct shadow *shadow, unsigned layer, uint32_t spot,
+                                   unsigned size)
 {
-    unsigned first = spot % CELL_BYTES & -size, starts = shadow_cell(shadow, spot)->starts[layer];
-    unsigned wanted = size == CELL_BYTES ? 0 : size == 2 ? 4 : (3U << first & 0xe);
-    if ((size == CELL_BYTES ? starts : starts & ((2U << size) - 1) << first) != wanted)
-        return NULL;
-    return &shadow->records[layer][first][spot / CELL_BYTES];
+    unsigned starts = shadow_cell(shadow, spot)->starts[layer], first = spot % CELL_BYTES;
+    if (size == 1)
+        return ((starts | 1 | 1 << CELL_BYTES) >> first & 3) == 3;
+    return size == 2 ? (starts & (4 | 2 << first)) == 4 : !starts;
 }
 
 /* Makes one record stand for just these bytes, which are aligned, and returns it to be set. */

@@ -123,18 +123,6 @@ void clobber_note(const struct scene *scene)
     clobber->changed |= 1U << event->size;
 }
 
-void clobber_call(const struct scene *scene)
-{
-    struct rules_handler *handler = handler_of(scene);
-    /* How often a loop calls is not to matter. */
-    for (unsigned i = 0; i < handler->call_count; i++) {
-        if (handler->calls[i] == scene->event->address)
-            return;
-    }
-    if (handler->call_count < RULES_HANDLER_CALLS)
-        handler->calls[handler->call_count++] = scene->event->address;
-}
-
 static void describe(const struct scene *scene, struct finding *finding,
                      const struct rules_clobber *clobber)
 {

@@ -95,6 +95,8 @@ bool request_taken(const struct scene *scene)
 {
     const struct trace_event *event = scene->event;
     struct rules_sh2 *sh2 = scene->sh2;
+    if (!sh2->fresh_requests && event->size > MOST_LEVEL)
+        return false;
     unsigned matching = 0;
     for (enum sh2_source source = 0; source < SH2_SOURCE_COUNT; source++)
         if (intc_level(&sh2->units.intc, source) == event->size &&

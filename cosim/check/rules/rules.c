@@ -176,10 +176,8 @@ static void check_control(const struct scene *scene)
     const struct trace_event *event = scene->event;
     switch (event->kind) {
     case TRACE_CALL:
-        if (!scene->sh2)
+        if (!rules_call(scene->rules, scene->context, event))
             stack_m68k_call(scene);
-        else if (stack_of(scene)->handlers)
-            clobber_call(scene);
         break;
     case TRACE_INTERRUPT:
     case TRACE_EXCEPTION:
@@ -238,6 +236,30 @@ void rules_event(struct rules *rules, struct check_context *context,
         check_access(&scene, place);
     else
         check_control(&scene);
+}
+
+void rules_on_chip(struct rules *rules, struct check_context *context, const struct trace_event *event)
+{
+    struct scene scene = scene_of(rules, context, event);
+    on_chip_access(&scene);
+}
+
+void rules_register(struct rules *rules, struct check_context *context, const struct trace_event *event, struct register_access access)
+{
+    struct scene scene = scene_of(rules, context, event);
+    if (access.offset >= MARS_PWM_LEFT) {
+        pwm_register(&scene, access);
+        return;
+    }
+    if (is_write(&scene))
+        video_signal(&scene);
+    interrupt_register(&scene, access);
+}
+
+void rules_mega_drive(struct rules *rules, struct check_context *context, const struct trace_event *event)
+{
+    struct scene scene = scene_of(rules, context, event);
+    mega_drive_access(&scene);
 }
 
 void rules_sdram_store(struct rules *rules, struct check_context *context,

@@ -8,12 +8,24 @@
 #include "cosim/check/rules/state.h"
 #include "cosim/check/rules/table.h"
 
+/* One word or byte of a register access. A longword is two. */
+struct register_access {
+    unsigned offset;       /* even */
+    struct mars_bits bits; /* of a write */
+};
+
 void rules_init(struct rules *rules, const struct check_context *context);
 void rules_finish(struct rules *rules, struct check_context *context, uint64_t time);
 
 /* For every event that has no function of its own below. `place` is zero unless it is an access. */
 void rules_event(struct rules *rules, struct check_context *context,
                  const struct trace_event *event, struct mars_place place);
+
+/* Short cuts to what rules_event() does with an access that has no flags: an SH-2's to its own chip, or
+ * a word's to a PWM width or an interrupt's clear; the 68000's to the Mega Drive. */
+void rules_on_chip(struct rules *rules, struct check_context *context, const struct trace_event *event);
+void rules_register(struct rules *rules, struct check_context *context, const struct trace_event *event, struct register_access access);
+void rules_mega_drive(struct rules *rules, struct check_context *context, const struct trace_event *event);
 
 enum { RULES_RARE_FLAGS = TRACE_DMA | TRACE_TAS | TRACE_Z80 };
 
@@ -79,12 +91,24 @@ static inline void rules_comm_read(struct rules *rules, enum cpu cpu, unsigned o
         rules->boot.slave_ok_seen[cpu] = true;
 }
 
-/* Whether rules_event() has anything to do with this TRACE_CALL. */
-static inline bool rules_call_is_rare(const struct check_context *context,
-                                      const struct trace_event *event)
+/* Takes a TRACE_CALL; or returns false, and leaves it to rules_event(). To take one twice is harmless. */
+static inline bool rules_call(struct rules *rules, const struct check_context *context,
+                              const struct trace_event *event)
 {
     const struct call_stack *stack = &context->stacks[event->cpu];
-    return event->cpu == CPU_M68K ? (stack->sp ^ event->value) >> 16 : stack->handlers;
+    if (event->cpu == CPU_M68K)
+        return !((stack->sp ^ event->value) >> 16);
+    if (LIKELY(!stack->handlers))
+        return true;
+    struct rules_handler *handler =
+        &rules->sh2[event->cpu - CPU_MSH2].handlers[stack->handlers % RULES_NESTING];
+    for (unsigned i = 0; i < handler->call_count; i++) {
+        if (handler->calls[i] == event->address)
+            return true;
+    }
+    if (handler->call_count < RULES_HANDLER_CALLS)
+        handler->calls[handler->call_count++] = event->address;
+    return true;
 }
 
 static inline void rules_fill(struct rules *rules, const struct trace_event *event)

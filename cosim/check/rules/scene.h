@@ -13,12 +13,6 @@ struct scene {
     struct rules_sh2 *sh2; /* that of the event's CPU; NULL for the 68000 */
 };
 
-/* One word or byte of a register access. A longword is two. */
-struct register_access {
-    unsigned offset;       /* even */
-    struct mars_bits bits; /* of a write */
-};
-
 /* Whom a finding blames, and how much. */
 struct blame {
     enum rule_id rule;

@@ -18,7 +18,6 @@ void cache_array_access(const struct scene *scene);
 
 /* clobber.c: registers that a handler leaves changed. */
 void clobber_note(const struct scene *scene);
-void clobber_call(const struct scene *scene);
 void clobber_resume(const struct scene *scene);
 
 /* dma.c: the SH-2s' DMA controllers. */
