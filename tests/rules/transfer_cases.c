@@ -169,6 +169,16 @@ static void both_copy(bool faulty)
     arm(SLAVE, 0, BUFFER, 4, COPY_CHCR);
 }
 
+static void restart_unread(bool faulty)
+{
+    arm(MASTER, 0, BUFFER, 1, COPY_CHCR);
+    finish_unit(MASTER);
+    if (!faulty)
+        get(MASTER, DMAC(CHCR), 4);
+    put(MASTER, DMAC(CHCR), 4, 0);
+    arm(MASTER, 0, BUFFER, 1, COPY_CHCR);
+}
+
 static void copy_with_interrupts(bool faulty)
 {
     put(SLAVE, reg(SLAVE, MARS_ADAPTER + 1), 1, faulty);
@@ -232,6 +242,7 @@ const struct rule_case transfer_cases[] = {
     {RULE_DMA_SETTINGS, SEVERITY_WARNING, burst_copy},
     {RULE_DMA_SETTINGS, SEVERITY_ERROR, both_armed},
     {RULE_BOTH_DMA, SEVERITY_NOTE, both_copy},
+    {RULE_STALE_DMA_END, SEVERITY_WARNING, restart_unread},
     {RULE_DMA_DELAYS, SEVERITY_NOTE, copy_with_interrupts},
     {RULE_PWM_BYTE, SEVERITY_ERROR, sh2_width_byte},
     {RULE_PWM_BYTE, SEVERITY_ERROR, m68k_low_byte_first},
