@@ -23,7 +23,7 @@ struct model {
 size_t channels_open(struct model *model, unsigned self, void *memory);
 
 /* As actor_model.apply. */
-void channels_fold(void *model, const struct bus_event *events, size_t count, uint32_t parts);
+void channels_fold(void *context, const struct bus_event *events, size_t count, uint32_t parts);
 
 /* Hands over the messages that have arrived by now. */
 void channels_deliver(struct model *model);

@@ -8,6 +8,9 @@ endforeach
 test('shared', executable('systems_test', 'shared_test.c', dependencies: [test_cosim, model, output]),
   suite: 'systems', depends: [cosim_exe, processes], timeout: 600)
 
+# Also built here, so that the compiler's warnings and the linter see it.
+executable('jukebox', meson.project_source_root() / 'docs/jukebox/jukebox.c', dependencies: model)
+
 # A library that is built with a sanitiser needs its run-time.
 sanitiser = get_option('b_sanitize')
 test('example', find_program('example'), suite: 'systems', timeout: 600,

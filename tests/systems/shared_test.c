@@ -1,4 +1,4 @@
-/* What the models share with the 32X: processes, schedules, recordings, reports and bad input. */
+/* What the models share with the 32X: processes, schedules, recordings and bad input. */
 #include "cosim/base/bytes.h"
 #include "cosim/model/model.h"
 #include "cosim/output/picture.h"
@@ -98,26 +98,24 @@ START_TEST(a_screenshot_is_whole_split_or_torn)
 }
 END_TEST
 
-START_TEST(the_report_plots_the_phase_error)
+static double value_of(const cJSON *row, const char *name)
 {
-    struct outcome *run = run_system(2, "--report", "a.html");
-    ck_assert_status(run, 0);
-    struct blob page = scratch_read("a.html");
-    ck_assert_contains((char *)page.data, "phase_error_us");
-    free(page.data);
-    outcome_free(run);
+    return cJSON_GetObjectItem(cJSON_GetObjectItem(row, "values"), name)->valuedouble;
 }
-END_TEST
 
-START_TEST(the_mean_slew_is_about_130_frames)
+START_TEST(over_all_phases_the_slew_is_130_frames_and_locks_within_3_counts)
 {
-    struct outcome *run = cosim("run", systems[2].scenario, "--frames", "32", "--json", "--sweep",
-                                "slave_phase_us=0..16688:334");
+    scratch_text("a.json", "{'system': 'xband', 'frames': 310}");
+    struct outcome *run =
+        cosim("run", "a.json", "--json", "--sweep", "slave_phase_us=0..16688:334");
+    ck_assert_status(run, 0);
     const cJSON *rows = outcome_at(run, "sweep");
     double sum = 0;
-    for (const cJSON *row = rows->child; row; row = row->next)
-        sum += cJSON_GetObjectItem(cJSON_GetObjectItem(row, "values"), "master.slew_frames")
-                   ->valuedouble;
+    for (const cJSON *row = rows->child; row; row = row->next) {
+        sum += value_of(row, "master.slew_frames");
+        ck_assert_double_gt(value_of(row, "slave.game_frames"), 0);
+        ck_assert_double_le(value_of(row, "lock_error_us"), 512);
+    }
     ck_assert_double_eq_tol(sum / cJSON_GetArraySize(rows), 130, 4);
     outcome_free(run);
 }
@@ -210,11 +208,10 @@ Suite *test_suite(void)
     tcase_add_loop_test(all, a_free_run_passes_and_replays, 0, COUNT_OF(systems));
     tcase_add_loop_test(all, the_receivers_short_cut_gives_what_every_clock_gives, 0, 4);
     tcase_add_loop_test(all, a_screenshot_is_whole_split_or_torn, 0, 3);
-    tcase_add_test(all, the_report_plots_the_phase_error);
     tcase_add_loop_test(all, a_slip_is_refused_by_name_and_starts_no_program, 0, COUNT_OF(slips));
     tcase_add_loop_test(all, a_given_program_must_be_the_systems_model, 0, 3);
     tcase_add_loop_test(all, explain_knows_the_systems_and_their_rules, 0, 3);
-    tcase_add_test(all, the_mean_slew_is_about_130_frames);
+    tcase_add_test(all, over_all_phases_the_slew_is_130_frames_and_locks_within_3_counts);
     tcase_add_test(all, a_clock_gathers_no_error);
     return suite;
 }

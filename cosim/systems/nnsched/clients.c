@@ -19,7 +19,7 @@ void vi_manager_step(struct model *model, struct cpu *cpu, struct thread *thread
     uint32_t message;
     if (!os_receive(&cpu->os, VI_QUEUE, &message))
         return;
-    if (cpu->is_showing && cpu->next_picture != cpu->current_picture)
+    if (cpu->next_picture != cpu->current_picture)
         show_next_picture(model, cpu);
     if (cpu->fields++ % (uint32_t)model_parameter(model, RETRACE_FIELDS) == 0)
         os_post(&cpu->os, RETRACE_QUEUE, RETRACE_EVENT);

@@ -27,8 +27,8 @@ struct cpu {
     uint32_t sp_is_busy, sp_has_yielded;
     struct task scratch;
 
-    /* The video library's. Pictures go by their task, and 0 is none. */
-    uint32_t current_picture, next_picture, is_showing;
+    /* The video library's. Pictures go by their task; at 0 the screen is black. */
+    uint32_t current_picture, next_picture;
 
     /* The scheduler's. */
     enum queue_id clients[MAX_CLIENTS]; /* the newest last */
@@ -45,6 +45,7 @@ struct cpu {
     /* What has truly happened, for the invariants. */
     uint32_t audio_done, rsp_done, rdp_done;
     int32_t owed_interrupts; /* halts that have not made one yet */
+    uint32_t unused;
 };
 
 static inline bool cpu_is(const struct model *model, enum mutant mutant)

@@ -233,7 +233,6 @@ static void swap(struct model *model, struct cpu *cpu)
 {
     model_check(model, DROPPED_PICTURE, cpu->next_picture == cpu->current_picture,
                 "picture %u is replaced before it has been shown", cpu->next_picture);
-    cpu->is_showing = true;
     cpu->next_picture = cpu->graphics_serial;
     cpu->swapped_at = model_now(model);
 }

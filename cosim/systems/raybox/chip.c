@@ -3,7 +3,7 @@
 #include "cosim/systems/raybox/monitor.h"
 #include "cosim/systems/raybox/tracer.h"
 
-enum timer { LATCH, TOP, SPLIT };
+enum timer { LATCH, TOP, SPLIT, CUT };
 
 /* Flip-flops beside the banks. */
 enum { COUNTER_BITS = 8, FLAG_BITS = 2, BANKS = 3 };
@@ -148,6 +148,8 @@ static void take_wires(struct model *model, struct chip *chip, const struct wire
     advance(model, chip, model_clock_edge(receiver->clock, time));
     receiver_load(receiver, wires, time);
     monitor_wires(model, &chip->monitor, receiver);
+    if (chip->monitor.cut_ends_at)
+        model_set_timer(model, CUT, model_clock_time(receiver->clock, chip->monitor.cut_ends_at));
 
     struct model_strike strike = model_pass(model, AT_RESET);
     if (strike.fault && wires->pulses > 1) {
@@ -205,6 +207,8 @@ static void chip_wake(struct model *model, void *state, unsigned timer)
 {
     struct chip *chip = state;
     advance(model, chip, model_clock_edge(chip->receiver.clock, model_now(model)) + 1);
+    if (timer == CUT)
+        return;
     if (timer != SPLIT)
         model_set_value(model, BEAM_LANE, timer == TOP);
     if (timer != TOP && uses_interrupts(model))

@@ -19,7 +19,7 @@ struct receiver {
     uint64_t began_at;
     struct wires wires;
     uint32_t next_step, step_count;
-    uint8_t sclk, mosi, selected, unused;
+    uint8_t sclk, mosi, selected, unused_pin;
 
     /* Bit 0 is each synchroniser's first stage. */
     uint8_t sclk_stages, mosi_stages, selected_stages, is_done;
@@ -30,7 +30,7 @@ struct receiver {
     /* For the monitor. */
     uint32_t completed, superseded;
     uint32_t is_fresh; /* the holding bank has not been shown */
-    uint32_t spare;
+    uint32_t unused;
 };
 
 /* When a step of the stretch begins, and the first edge that samples it. */
