@@ -8,7 +8,7 @@ enum { MOST_CREDIT = 4096 * HASTE_WHOLE };
 static void set_time(struct trace_event *event, uint64_t time)
 {
     event->time = time;
-    if (event->kind == TRACE_JUMP || event->kind == TRACE_CUT) {
+    if (event->kind >= TRACE_JUMP && event->kind <= TRACE_SKIP) {
         event->size = (uint8_t)time;
         event->flags = (uint8_t)(time >> 8);
     }
@@ -21,6 +21,16 @@ void profiling_end_run(struct trace *trace, struct profiling_state *state, enum 
     set_time(&event, time);
     trace_add(trace, event);
     state->stalled = 0;
+}
+
+void profiling_skip(struct trace *trace, uint64_t time, uint64_t passes, uint64_t period)
+{
+    if (!profiling_is_on(trace))
+        return;
+    struct trace_event event = {
+        .address = (uint32_t)passes, .value = (uint32_t)period, .kind = TRACE_SKIP};
+    set_time(&event, time);
+    trace_add(trace, event);
 }
 
 struct profiled_step profiling_begin_step(struct trace *trace, enum cpu cpu, uint64_t time,

@@ -53,7 +53,12 @@ static inline void profiling_stall(const struct trace *trace, struct profiling_s
 void profiling_end_run(struct trace *trace, struct profiling_state *state, enum trace_kind kind,
                        uint64_t time, uint32_t pc, uint32_t target);
 
-/* The true time of such an event, whose `time` may have been held back to the end of a frame. */
+/* Traces a TRACE_SKIP, if the run is profiled. Call it with the passes before a skip, and with none
+ * after it. */
+void profiling_skip(struct trace *trace, uint64_t time, uint64_t passes, uint64_t period);
+
+/* The true time of any of those events, whose `time` may have been held back to the end of a frame.
+ */
 static inline uint64_t profiling_time(const struct trace_event *event)
 {
     return event->time + (uint16_t)((event->flags << 8 | event->size) - event->time);

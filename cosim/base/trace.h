@@ -73,7 +73,8 @@ enum trace_kind {
     /* Likewise, but the CPU leaves off before `pc`, for an interrupt, a reset or a sleep. */
     TRACE_CUT,
     /* The last `value` cycles repeat `address` times, untraced; or only until this CPU's next
-     * event, if a rerun has made that come sooner. */
+     * event, if a rerun has made that come sooner. With an `address` of 0 a skip ends here, whose
+     * beginning a rerun may have kept from the trace; or, with no `value`, the CPU is held. */
     TRACE_SKIP,
     /* A store to the 68000's work RAM or to two-way mode's RAM. */
     TRACE_PRIVATE_WRITE,

@@ -159,9 +159,11 @@ void m68k_skip_loop(struct m68k *cpu)
         loop_finder_end(&cpu->loops, &cpu->bus.gate, s->cycles, &cpu->until, pass_cycles, passes);
     /* Bits that the loop ignores are brought up to date by running the last pass. */
     passes -= lingers && passes;
-    if (passes && profiling_is_on(cpu->trace))
-        m68k_trace(cpu, TRACE_SKIP, (uint32_t)passes, (uint32_t)pass_cycles * SCLK_PER_M68K, 0);
+    if (!passes)
+        return;
+    profiling_skip(cpu->trace, s->cycles * SCLK_PER_M68K, passes, pass_cycles * SCLK_PER_M68K);
     s->cycles += passes * pass_cycles;
+    profiling_skip(cpu->trace, s->cycles * SCLK_PER_M68K, 0, pass_cycles * SCLK_PER_M68K);
     for (unsigned i = 0; i < counters.count; i++) {
         const struct counter *counter = &counters.each[i];
         uint32_t *reg = &s->r[counter->number];

@@ -322,12 +322,19 @@ void follow_end_skip(struct profiler *profiler, struct track *track, uint64_t ti
     repeat_until(profiler, track, track->history_end - 1, time);
 }
 
-static void begin_skip(struct track *track, const struct trace_event *event)
+/* A rerun that skips up to the very cycle of a jump takes the place of that jump. */
+static void take_skip(struct profiler *profiler, struct track *track,
+                      const struct trace_event *event)
 {
-    track->is_skipping = event->address && event->value;
-    if (track->is_skipping)
-        remember(track, &(struct leg){
-                            .cycles = event->value, .target = event->address, .exit = LEG_SKIPS});
+    uint64_t time = profiling_time(event);
+    if (!event->value || (!event->address && time <= track->now))
+        return;
+    remember(track, &(struct leg){.cycles = event->value,
+                                  .target = (uint32_t)time_max(event->address, 1),
+                                  .exit = LEG_SKIPS});
+    track->is_skipping = true;
+    if (!event->address)
+        follow_end_skip(profiler, track, time);
 }
 
 static void begin_frame(struct profiler *profiler, struct track *track,
@@ -366,7 +373,7 @@ void follow_event(struct profiler *profiler, struct track *track, const struct t
         track->has_missed = true;
         break;
     case TRACE_SKIP:
-        begin_skip(track, event);
+        take_skip(profiler, track, event);
         break;
     case TRACE_CUT:
         cut(profiler, track, event);

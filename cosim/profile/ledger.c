@@ -55,7 +55,9 @@ ALWAYS_INLINE void extend_slice(struct profiler *profiler, struct strand *strand
     slice->end = more.end;
 }
 
-ALWAYS_INLINE void count_accesses(struct cache_use *cache, const struct leg *leg, uint64_t weight)
+/* Of the pass that leaves a wait, some reads may have been skipped with those before it. */
+ALWAYS_INLINE void count_accesses(struct cache_use *cache, const struct leg *leg, uint64_t weight,
+                                  bool leaves_wait)
 {
     const struct block *block = leg->block;
     unsigned partition = sh2_partition(block->start);
@@ -64,9 +66,10 @@ ALWAYS_INLINE void count_accesses(struct cache_use *cache, const struct leg *leg
     *(is_cached ? &cache->fetches : &cache->uncached_fetches) += block->instructions * weight;
     cache->fetch_misses += leg->accesses.fetch_misses * weight;
     uint64_t uncached = leg->accesses.uncached_reads, misses = leg->accesses.read_misses;
-    cache->reads += (time_max(block->reads, uncached + misses) - uncached) * weight;
+    cache->reads +=
+        (leaves_wait ? misses : time_max(block->reads, uncached + misses) - uncached) * weight;
     cache->read_misses += misses * weight;
-    cache->uncached_reads += uncached * weight;
+    cache->uncached_reads += leaves_wait ? 0 : uncached * weight;
 }
 
 void ledger_book(struct profiler *profiler, struct strand *strand, const struct item *item)
@@ -89,7 +92,8 @@ void ledger_book(struct profiler *profiler, struct strand *strand, const struct 
     if (is_in_range(profiler, time)) {
         block->count += weight;
         if (!head && strand->cpu != CPU_M68K)
-            count_accesses(&profiler->profile.cpus[strand->cpu].cache, leg, weight);
+            count_accesses(&profiler->profile.cpus[strand->cpu].cache, leg, weight,
+                           item->age < strand->settled_age);
     }
     if (block->place->in_handler) {
         book(profiler, track, block, USE_INTERRUPTS, &time, (busy + missed + stalls) * weight);

@@ -37,7 +37,7 @@ ALWAYS_INLINE bool find_pass(const struct strand *strand, const struct block *cl
     for (size_t at = strand->trail.count; at-- && strand->trail.count - at <= MOST_SPANS;) {
         const struct item *item = trail_at(strand, at);
         const struct block *block = item->leg.block;
-        if (strand->age - end_age(item) > LONGEST_PASS_CYCLES)
+        if (strand->age - end_age(item) > strand->longest_pass)
             return false;
         pass->signature = table_mix(pass->signature, block->signature + item->cut);
         pass->changes |= item->leg.accesses.changes;
@@ -87,10 +87,10 @@ static void mark_wait(struct profiler *profiler, struct strand *strand, const st
     head->loads |= loads;
     if (is_whole && leg->block->kind == BLOCK_JUMPS) {
         head->lead_busy = leg->busy;
-        head->lead_stalls = (uint32_t)time_min(leg->cycles - leg->busy, LONGEST_PASS_CYCLES);
+        head->lead_stalls = (uint32_t)time_min(leg->cycles - leg->busy, strand->longest_pass);
     }
     uint64_t lead = is_whole ? leg->cycles : head->lead_busy + head->lead_stalls;
-    uint64_t period = time_min(strand->age - end_age(first) + lead, LONGEST_PASS_CYCLES);
+    uint64_t period = time_min(strand->age - end_age(first) + lead, strand->longest_pass);
     for (struct item *item = first; item < strand->items.items + strand->items.count; item++) {
         item->head = head;
         item->period = (uint32_t)period;
@@ -162,7 +162,7 @@ void passes_review(struct profiler *profiler, struct strand *strand)
     size_t booked = 0, left = 0;
     for (; booked < strand->items.count; booked++) {
         const struct item *item = &strand->items.items[booked];
-        if (strand->age - end_age(item) <= LONGEST_PASS_CYCLES)
+        if (strand->age - end_age(item) <= strand->longest_pass)
             break;
         ledger_book(profiler, strand, item);
     }

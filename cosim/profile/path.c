@@ -13,6 +13,8 @@ enum { WALK_FRAMES = 24, RUN_UP_FRAMES = 16, SETTLED_FRAMES = 2, MEMORY_FRAMES =
 /* A longer wait for the beam is one for a chosen line. */
 enum { LONGEST_BLANK_WAIT_CYCLES = 4096 };
 
+enum { PROMPT_CYCLES = 16384, PROMPT_RATIO = 16 };
+
 struct walk {
     struct profiler *profiler;
     uint64_t frame_cycles;
@@ -121,6 +123,8 @@ static void cross_to(struct walk *walk, struct signal signal, bool is_booked)
     go_back(walk, signal.time, is_booked);
     walk->cpu = signal.cpu;
     walk->in_handler = signal.in_handler;
+    if (!signal.in_handler)
+        walk->waiting_since[signal.cpu] = 0;
 }
 
 static const struct strand *strand_at(const struct walk *walk)
@@ -157,16 +161,15 @@ static bool keeps_up(const struct walk *walk)
     return false;
 }
 
-/* Goes on with the CPU that began last of those who are waiting, if that was after `since`. */
-static bool return_to_waiter(struct walk *walk, uint64_t since)
+/* Of the CPUs that are waiting for the present one, directly or not, that which began last; or
+ * one with a time of 0. */
+static struct signal last_waiter(const struct walk *walk)
 {
-    struct signal waiter = {.time = since, .cpu = CPU_COUNT};
+    struct signal waiter = {0};
     for (enum cpu cpu = 0; cpu < CPU_COUNT; cpu++)
-        if (walk->waiting_since[cpu] > waiter.time && walk->waiting_since[cpu] < walk->time)
+        if (walk->waiting_since[cpu] > waiter.time)
             waiter = (struct signal){.time = walk->waiting_since[cpu], .cpu = cpu};
-    if (waiter.cpu != CPU_COUNT)
-        cross_to(walk, waiter, false);
-    return waiter.cpu != CPU_COUNT;
+    return waiter;
 }
 
 /* Whether the wait is for a clock, which no code can hurry. */
@@ -179,13 +182,17 @@ static bool is_paced(const struct episode *episode)
            cause != CAUSE_Z80;
 }
 
-/* A CPU that passes on every V blank is not why another got this one and not the one before. */
+/* A CPU that has time for every tick of its clock is not why another was served at this one and
+ * not at the one before. That is the other's own lateness. */
 static void pass_clock(struct walk *walk, const struct episode *episode)
 {
-    bool is_relay = is_vertical(episode->cause) ? keeps_up(walk) : episode->is_entry;
-    if (is_relay && return_to_waiter(walk, walk->time - time_min(walk->frame_cycles, walk->time)))
-        return;
-    if (episode->is_entry)
+    struct signal waiter = last_waiter(walk);
+    bool is_relay = is_vertical(episode->cause)
+                        ? waiter.time + walk->frame_cycles > walk->time && keeps_up(walk)
+                        : waiter.time >= episode->start || episode->is_entry;
+    if (waiter.time && is_relay)
+        cross_to(walk, waiter, false);
+    else if (episode->is_entry)
         walk->in_handler = false;
     else if (episode->cause == CAUSE_FLIP && episode->signal.time > episode->start &&
              episode->signal.time < walk->time)
@@ -194,21 +201,40 @@ static void pass_clock(struct walk *walk, const struct episode *episode)
         go_back(walk, episode->start, false);
 }
 
+/* A prompt answer to a CPU that has long been busy costs that one the wait, and no more. */
+static bool is_prompt(const struct walk *walk, const struct episode *episode)
+{
+    const struct strand *strand = strand_at(walk);
+    uint64_t cycles = episode->end - episode->start;
+    size_t count = COUNT_BEFORE(strand->episodes, episode->start);
+    uint64_t busy_since = count ? strand->episodes.items[count - 1].end : 0;
+    return !episode->is_entry && cycles < PROMPT_CYCLES &&
+           episode->start - busy_since > PROMPT_RATIO * cycles;
+}
+
+static void pass_signal(struct walk *walk, const struct episode *episode)
+{
+    struct signal waiter = {episode->start, .cpu = walk->cpu, .in_handler = walk->in_handler};
+    bool returns = is_prompt(walk, episode);
+    cross_to(walk, episode->signal, true);
+    if (returns)
+        cross_to(walk, waiter, true);
+    else if (!waiter.in_handler)
+        walk->waiting_since[waiter.cpu] = waiter.time;
+}
+
 static void step(struct walk *walk)
 {
     struct episode episode = last_episode(walk);
     go_back(walk, episode.end, true);
-    if (episode.cause == CAUSE_CPU && episode.signal.time < walk->time) {
-        if (!walk->in_handler)
-            walk->waiting_since[walk->cpu] = episode.start;
-        cross_to(walk, episode.signal, true);
-    } else if (is_paced(&episode)) {
+    if (episode.cause == CAUSE_CPU && episode.signal.time < walk->time)
+        pass_signal(walk, &episode);
+    else if (is_paced(&episode))
         pass_clock(walk, &episode);
-    } else if (episode.is_entry) {
+    else if (episode.is_entry)
         walk->in_handler = false;
-    } else {
+    else
         go_back(walk, episode.start, true);
-    }
 }
 
 static size_t frames_before(const struct profiler *profiler, uint64_t time)

@@ -29,7 +29,9 @@ struct profiler *profiler_new(const struct profile_config *config)
     for (enum cpu cpu = 0; cpu < CPU_COUNT; cpu++) {
         struct track *track = &profiler->tracks[cpu];
         profiler->config.cpus[cpu].is_on = true;
-        track->cpu = track->strands[0].cpu = track->strands[1].cpu = cpu;
+        track->cpu = cpu;
+        track->strands[0] = track->strands[1] = (struct strand){
+            cpu, .longest_pass = LONGEST_PASS_CYCLES * (cpu == CPU_M68K ? SCLK_PER_M68K : 1)};
         track->root = track->contexts[0] = place_of_reset(profiler, cpu);
         track->last = block_find(profiler, track->root, NO_ADDRESS, NO_ADDRESS, BLOCK_SPOT);
     }
@@ -86,7 +88,7 @@ NEVER_INLINE void catch_up(struct profiler *profiler, struct track *track,
     track->count = event->kind == TRACE_COUNT ? *event : (struct trace_event){0};
     if (!track->is_skipping || event->kind == TRACE_WRITE || event->kind == TRACE_COUNT)
         return;
-    bool has_time = event->kind == TRACE_JUMP || event->kind == TRACE_CUT;
+    bool has_time = event->kind >= TRACE_JUMP && event->kind <= TRACE_SKIP;
     bool is_jump =
         event->kind == TRACE_JUMP || event->kind == TRACE_CALL || event->kind == TRACE_RETURN;
     follow_end_skip(profiler, track, (has_time ? profiling_time(event) : event->time) - is_jump);

@@ -12,7 +12,7 @@
 #include "cosim/profile/shape.h"
 #include "cosim/profile/table.h"
 
-/* No pass of a wait is longer: a delay that is, is taken for work. */
+/* In a CPU's own cycles. No pass of a wait is longer: a delay that is, is taken for work. */
 enum { LONGEST_PASS_CYCLES = 4096 };
 
 enum block_kind {
@@ -107,11 +107,13 @@ struct open_wait {
 /* A CPU's handlers, or the rest of its code. Each is followed as if the other took no time. */
 struct strand {
     enum cpu cpu;
+    uint32_t longest_pass;
     uint64_t age;
     LIST_OF(struct item) items;
     LIST_OF(uint32_t) trail; /* the items that no loop has swallowed */
     size_t review_at;        /* a number of items */
     uint8_t inner;           /* for the next item */
+    uint64_t settled_age;    /* the end of the pass that left the last wait */
 
     struct slice slice;
     LIST_OF(struct slice) slices;

@@ -18,6 +18,7 @@ void waits_extend(struct profiler *profiler, struct strand *strand, const struct
     wait->end = item->start + item->leg.cycles * item->weight;
     wait->end_age = item->age + item->leg.cycles;
     wait->period = item->period;
+    strand->settled_age = wait->end_age + wait->period;
     /* Only the first passes are sure to have been run, and not filled in. */
     wait->device = wait->device ? wait->device : item->leg.accesses.device;
     uint64_t from = time_max(start, profiler->first_time);
@@ -30,7 +31,7 @@ void waits_hear(struct strand *strand, struct news news)
         uint64_t needed = strand->items.count ? strand->items.items[0].age : strand->age;
         size_t old = 0;
         while (old < strand->news.count &&
-               strand->news.items[old].age + LONGEST_PASS_CYCLES < needed)
+               strand->news.items[old].age + strand->longest_pass < needed)
             old++;
         /* Dropping only a few would have the rest moved again at once. */
         if (2 * old >= strand->news.count)

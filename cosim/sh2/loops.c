@@ -275,14 +275,14 @@ static void skip_passes(struct sh2 *cpu, struct loop_candidate *loop, uint64_t p
     struct sh2_state *state = cpu->state;
     struct loop_watch *watch = &cpu->loops;
     uint64_t period = state->now - loop->start_time;
-    if (passes && profiling_is_on(cpu->trace))
-        sh2_trace(cpu, TRACE_SKIP, (uint32_t)passes, (uint32_t)period, 0, 0);
+    profiling_skip(cpu->trace, state->now, passes, period);
     if (passes && watch->stores.counts != loop->start_counts)
         post_counts(cpu, loop, passes, period);
     for (unsigned r = 0; r < GENERAL_REGISTERS; r++)
         state->r[r] += (uint32_t)passes * loop->strides[r];
     state->bus_cycles += passes * (state->bus_cycles - loop->start_bus_cycles);
     state->now += passes * period;
+    profiling_skip(cpu->trace, state->now, 0, period);
     state->bus_free_at = state->now + loop->start_writing;
     /* The others did not see these passes, which is harmless if their steps played no part. */
     for (unsigned n = 0; n < watch->count; n++)

@@ -169,8 +169,7 @@ void sh2_set_skip_limit(struct sh2 *cpu, uint64_t time)
 void sh2_hold(struct sh2 *cpu, uint64_t until)
 {
     sh2_forget_loop(cpu);
-    if (profiling_is_on(cpu->trace))
-        sh2_trace(cpu, TRACE_SKIP, 0, 0, 0, 0);
+    profiling_skip(cpu->trace, cpu->state->now, 0, 0);
     cpu->state->now = time_max(cpu->state->now, until);
 }
 
