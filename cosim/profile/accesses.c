@@ -22,8 +22,8 @@ static void note_change(struct track *track, const struct trace_event *event, bo
 {
     if (event->flags & NOT_THE_CPU)
         return;
-    track->leg.accesses.changes |= pc_bit(event->pc);
-    track->leg.accesses.has_effect |= is_effect;
+    track->leg.changes |= pc_bit(event->pc);
+    track->leg.seen |= is_effect ? SEEN_EFFECT : 0;
 }
 
 ALWAYS_INLINE void write_memory(struct profiler *profiler, struct track *track,
@@ -180,7 +180,7 @@ NEVER_INLINE void write_elsewhere(struct profiler *profiler, struct track *track
     } else if (is_effect(event, place)) {
         note_change(track, event, true);
     } else if (event->address == SH2_CCR_ADDRESS && event->cpu != CPU_M68K) {
-        track->has_cache = event->value & CCR_CE;
+        track->cache_state = event->value & CCR_CE ? 0 : SEEN_NO_CACHE;
     }
 }
 
@@ -263,7 +263,7 @@ static enum wait_cause read_mega_drive(struct track *track, const struct trace_e
         return CAUSE_UNKNOWN;
     case MAP_IS_VDP_CONTROL:
     case MAP_IS_HV_COUNTER:
-        return CAUSE_BEAM;
+        return CAUSE_VBLANK;
     case MAP_IS_Z80:
     case MAP_IS_Z80_REQUEST:
         return CAUSE_Z80;
@@ -288,17 +288,16 @@ static enum wait_cause read_dmac(const struct profiler *profiler, struct track *
 /* Which hits are traced varies with the schedule, and none of them can bring news. */
 void accesses_read(struct profiler *profiler, struct track *track, const struct trace_event *event)
 {
-    struct leg_accesses *accesses = &track->leg.accesses;
+    uint64_t *seen = &track->leg.seen;
     bool has_missed = track->has_missed;
     track->has_missed = false;
     if (event->kind == TRACE_FETCH) {
-        accesses->fetch_misses += has_missed;
+        *seen += (uint64_t)has_missed << SEEN_FETCH_MISSES;
         return;
     }
     if (event->flags & (TRACE_HIT | NOT_THE_CPU))
         return;
-    accesses->read_misses += has_missed;
-    accesses->uncached_reads += !has_missed;
+    *seen += UINT64_C(1) << (has_missed ? SEEN_READ_MISSES : SEEN_UNCACHED_READS);
 
     struct mars_place place = place_of(profiler, event);
     enum wait_cause device = CAUSE_UNKNOWN;
@@ -313,5 +312,6 @@ void accesses_read(struct profiler *profiler, struct track *track, const struct 
     } else if (event->cpu != CPU_M68K && event->address - TIMERS_START < TIMERS_BYTES) {
         device = CAUSE_TIMER;
     }
-    accesses->device = device ? device : accesses->device;
+    if (device)
+        *seen = (*seen & ~(uint64_t)SEEN_DEVICE) | device;
 }

@@ -1,6 +1,5 @@
 /* Cuts a CPU's trace into legs, follows its calls, and fills in the loops that it skipped. */
-#include "cosim/base/inline.h"
-#include "cosim/profile/state.h"
+#include "cosim/profile/passes.h"
 
 static struct place *context_of(const struct track *track)
 {
@@ -99,15 +98,16 @@ static void change_stack(struct profiler *profiler, struct track *track, const s
         end_handler(profiler, track);
 }
 
-ALWAYS_INLINE void take_leg(struct profiler *profiler, struct track *track, const struct leg *leg,
+ALWAYS_INLINE void take_leg(struct profiler *profiler, struct track *track, struct leg leg,
                             uint64_t weight)
 {
-    passes_add(profiler, strand_of(track), leg, track->now, weight);
-    track->now += leg->cycles * weight;
-    track->pc = leg->target;
-    track->last = leg->block;
-    if (leg->exit >= LEG_CALLS && leg->exit <= LEG_RESUMES)
-        change_stack(profiler, track, leg, weight);
+    struct strand *strand = strand_of(track);
+    passes_add(profiler, strand, leg, track->now, weight);
+    track->now += leg.cycles * weight;
+    track->pc = leg.target;
+    track->last = leg.block;
+    if (leg.exit >= LEG_CALLS && leg.exit <= LEG_RESUMES)
+        change_stack(profiler, track, &strand->items[strand->item_count - 1].leg, weight);
 }
 
 static struct leg *history_at(struct track *track, uint64_t index)
@@ -115,50 +115,45 @@ static struct leg *history_at(struct track *track, uint64_t index)
     return &track->history[index % HISTORY_LEGS];
 }
 
-ALWAYS_INLINE void remember(struct track *track, const struct leg *leg)
+ALWAYS_INLINE void remember(struct track *track, struct leg leg)
 {
-    if (leg->accesses.has_effect)
+    if (leg.seen & SEEN_EFFECT)
         track->history_start = track->history_end;
     else
-        *history_at(track, track->history_end++) = *leg;
+        *history_at(track, track->history_end++) = leg;
 }
 
-/* `stalled` is as in TRACE_JUMP. */
-ALWAYS_INLINE void end_leg(struct profiler *profiler, struct track *track, struct block *block,
+/* `leg` has its block, its exit and its target. `stalled` is as in TRACE_JUMP. */
+ALWAYS_INLINE void end_leg(struct profiler *profiler, struct track *track, struct leg leg,
                            uint64_t time, uint32_t stalled)
 {
-    struct leg *leg = &track->leg;
-    leg->block = block;
-    leg->cycles = time_max(time, track->now) - track->now;
-    leg->is_cached = track->has_cache;
-    stalled = (uint32_t)time_min(stalled, leg->cycles);
-    uint64_t most = !block->is_known         ? LONGEST_PASS_CYCLES
-                    : track->cpu == CPU_M68K ? UINT32_MAX
-                                             : block->cycles;
-    leg->missed = track->cpu == CPU_M68K ? 0 : stalled;
-    leg->busy = (uint32_t)time_min(leg->cycles - stalled, most);
+    leg.cycles = time_max(time, track->now) - track->now;
+    stalled = (uint32_t)time_min(stalled, leg.cycles);
+    leg.missed = track->cpu == CPU_M68K ? 0 : stalled;
+    leg.busy = (uint32_t)time_min(leg.cycles - stalled, leg.block->cycles);
+    leg.sp = track->leg.sp;
+    leg.level = track->leg.level;
+    leg.changes = track->leg.changes;
+    leg.seen = track->leg.seen | track->cache_state;
+    track->leg.changes = track->leg.seen = 0;
+    track->exit_pc = NO_ADDRESS;
     remember(track, leg);
     take_leg(profiler, track, leg, 1);
-    leg->accesses = (struct leg_accesses){0};
-    leg->exit = LEG_JUMPS;
 }
 
 void follow_jump(struct profiler *profiler, struct track *track, const struct trace_event *event)
 {
-    if (event->pc != track->exit_pc)
-        track->leg.exit = LEG_JUMPS;
-    track->leg.target = event->address;
-    end_leg(profiler, track, next_block(profiler, track, event->pc, BLOCK_JUMPS),
-            profiling_time(event), event->value);
+    struct leg leg = {next_block(profiler, track, event->pc, BLOCK_JUMPS), .target = event->address,
+                      .exit = event->pc == track->exit_pc ? track->leg.exit : LEG_JUMPS};
+    end_leg(profiler, track, leg, profiling_time(event), event->value);
 }
 
 /* Ends a leg that has no jump at its end, after which the CPU is at `pc`. */
 static void stop_leg(struct profiler *profiler, struct track *track, struct block *block,
                      enum leg_exit exit, uint64_t time, uint32_t stalled)
 {
-    track->leg.exit = exit;
-    track->leg.target = block->end;
-    end_leg(profiler, track, block, time, stalled);
+    end_leg(profiler, track, (struct leg){block, .target = block->end, .exit = exit}, time,
+            stalled);
 }
 
 static void pass_idle_time(struct profiler *profiler, struct track *track, uint64_t time)
@@ -208,7 +203,7 @@ static void enter_handler(struct profiler *profiler, struct track *track,
     track->pc = event->address;
     track->is_running = true;
     track->is_asleep = false;
-    track->leg.accesses.has_effect = true;
+    track->leg.seen |= SEEN_EFFECT;
     catch_up(profiler, track, event->time);
 }
 
@@ -225,7 +220,7 @@ static void start(struct profiler *profiler, struct track *track, const struct t
     track->pc = event->pc;
     track->is_running = true;
     track->is_asleep = false;
-    track->has_cache = track->cpu != CPU_M68K;
+    track->cache_state = 0;
 }
 
 static uint64_t span_of(const struct leg *leg)
@@ -256,7 +251,7 @@ static void replay(struct profiler *profiler, struct track *track, uint64_t firs
         if (leg->exit == LEG_SKIPS)
             repeat(profiler, track, index, weight);
         else
-            take_leg(profiler, track, leg, weight);
+            take_leg(profiler, track, *leg, weight);
     }
 }
 
@@ -270,7 +265,7 @@ static void repeat(struct profiler *profiler, struct track *track, uint64_t inde
     if (first == index) {
         struct leg filler = {track->last, skip->cycles, (uint32_t)skip->cycles,
                              .target = track->pc};
-        take_leg(profiler, track, &filler, passes * weight);
+        take_leg(profiler, track, filler, passes * weight);
         return;
     }
     uint64_t edges = index - first > 1 ? time_min(passes - 1, 2) : 0;
@@ -296,7 +291,7 @@ static void repeat_until(struct profiler *profiler, struct track *track, uint64_
         track->history_end--;
     skip.target = (uint32_t)passes;
     if (passes) {
-        remember(track, &skip);
+        remember(track, skip);
         repeat(profiler, track, track->history_end - 1, 1);
     }
     for (uint64_t at = first; at < index && !is_whole; at++) {
@@ -305,8 +300,8 @@ static void repeat_until(struct profiler *profiler, struct track *track, uint64_
         if (leg.exit == LEG_SKIPS) {
             repeat_until(profiler, track, at, time);
         } else if (!is_whole) {
-            remember(track, &leg);
-            take_leg(profiler, track, &leg, 1);
+            remember(track, leg);
+            take_leg(profiler, track, leg, 1);
         } else {
             /* The 68000 traces a call before the jump's end. */
             track->leg.exit = leg.exit;
@@ -329,9 +324,9 @@ static void take_skip(struct profiler *profiler, struct track *track,
     uint64_t time = profiling_time(event);
     if (!event->value || (!event->address && time <= track->now))
         return;
-    remember(track, &(struct leg){.cycles = event->value,
-                                  .target = (uint32_t)time_max(event->address, 1),
-                                  .exit = LEG_SKIPS});
+    remember(track, (struct leg){.cycles = event->value,
+                                 .target = (uint32_t)time_max(event->address, 1),
+                                 .exit = LEG_SKIPS});
     track->is_skipping = true;
     if (!event->address)
         follow_end_skip(profiler, track, time);
@@ -413,7 +408,6 @@ void follow_finish(struct profiler *profiler, struct track *track, uint64_t time
     for (struct strand *strand = track->strands; strand < track->strands + COUNT_OF(track->strands);
          strand++) {
         passes_flush(profiler, strand);
-        waits_end(profiler, strand);
-        ledger_end_slice(profiler, strand);
+        ledger_finish(profiler, strand);
     }
 }

@@ -2,10 +2,9 @@
  *
  * A jump back into a leg on the trail closes a pass, which then leaves the trail. So the pass of
  * an outer loop is seen without its inner loops. */
-#include "cosim/base/inline.h"
-#include "cosim/profile/state.h"
+#include "cosim/profile/passes.h"
 
-enum { MOST_SPANS = 48, REVIEW_ITEMS = 128, WORKING = 1 << SHAPE_WORK | 1 << SHAPE_DELAY };
+enum { MOST_SPANS = 48, REVIEW_ITEMS = 64, WORKING = 1 << SHAPE_WORK | 1 << SHAPE_DELAY };
 
 /* The trail from `first` on, which began at `head`. */
 struct pass {
@@ -17,7 +16,7 @@ struct pass {
 
 static struct item *trail_at(const struct strand *strand, size_t index)
 {
-    return &strand->items.items[strand->trail.items[index]];
+    return &strand->items[strand->trail[index]];
 }
 
 static uint32_t end_of(const struct item *item)
@@ -26,21 +25,16 @@ static uint32_t end_of(const struct item *item)
     return item->cut ? item->cut : block->end + (block->kind == BLOCK_JUMPS ? 2 : 0);
 }
 
-static uint64_t end_age(const struct item *item)
-{
-    return item->age + item->leg.cycles;
-}
-
 ALWAYS_INLINE bool find_pass(const struct strand *strand, const struct block *closer,
                              struct pass *pass)
 {
-    for (size_t at = strand->trail.count; at-- && strand->trail.count - at <= MOST_SPANS;) {
+    for (size_t at = strand->trail_count; at-- && strand->trail_count - at <= MOST_SPANS;) {
         const struct item *item = trail_at(strand, at);
         const struct block *block = item->leg.block;
-        if (strand->age - end_age(item) > strand->longest_pass)
+        if (strand->age - item->end_age > strand->longest_pass)
             return false;
         pass->signature = table_mix(pass->signature, block->signature + item->cut);
-        pass->changes |= item->leg.accesses.changes;
+        pass->changes |= item->leg.changes;
         if (block->context == closer->context &&
             pass->head - block->start < end_of(item) - block->start) {
             pass->first = at;
@@ -58,7 +52,7 @@ NEVER_INLINE void study(struct profiler *profiler, const struct strand *strand,
 {
     struct code_span spans[MOST_SPANS];
     size_t count = 0;
-    for (size_t at = pass->first; at < strand->trail.count; at++) {
+    for (size_t at = pass->first; at < strand->trail_count; at++) {
         const struct item *item = trail_at(strand, at);
         spans[count++] = (struct code_span){item->leg.block->start, end_of(item)};
     }
@@ -90,8 +84,8 @@ static void mark_wait(struct profiler *profiler, struct strand *strand, const st
         head->lead_stalls = (uint32_t)time_min(leg->cycles - leg->busy, strand->longest_pass);
     }
     uint64_t lead = is_whole ? leg->cycles : head->lead_busy + head->lead_stalls;
-    uint64_t period = time_min(strand->age - end_age(first) + lead, strand->longest_pass);
-    for (struct item *item = first; item < strand->items.items + strand->items.count; item++) {
+    uint64_t period = time_min(strand->age - first->end_age + lead, strand->longest_pass);
+    for (struct item *item = first; item < strand->items + strand->item_count; item++) {
         item->head = head;
         item->period = (uint32_t)period;
         item->polled_busy = item->polled_stalls = UINT32_MAX;
@@ -102,16 +96,16 @@ static void mark_wait(struct profiler *profiler, struct strand *strand, const st
     }
 }
 
-ALWAYS_INLINE void close_pass(struct profiler *profiler, struct strand *strand,
-                              const struct leg *leg)
+void passes_close(struct profiler *profiler, struct strand *strand)
 {
+    const struct leg *leg = &strand->items[strand->item_count - 1].leg;
     struct pass pass = {.head = leg->target, .signature = leg->target};
     if (!find_pass(strand, leg->block, &pass))
         return;
     struct item *first = trail_at(strand, pass.first);
     bool is_whole = first->leg.block->start == pass.head;
-    if (is_whole && first->leg.accesses.has_effect) {
-        passes_flush(profiler, strand);
+    if (is_whole && first->leg.seen & SEEN_EFFECT) {
+        passes_bar(strand);
         return;
     }
     struct known_shape *known = &profiler->shapes[pass.signature % KNOWN_SHAPES];
@@ -120,64 +114,51 @@ ALWAYS_INLINE void close_pass(struct profiler *profiler, struct strand *strand,
 
     /* A leg that ran into the loop may have made its changes before it got there. */
     if (pass.changes & ~known->shape.idle_stores & (is_whole ? UINT64_MAX : known->shape.stores)) {
-        passes_flush(profiler, strand);
+        passes_bar(strand);
         return;
     }
     if (is_wait(known->shape.kind, pass.inner))
         mark_wait(profiler, strand, &pass, leg->block, known->shape.loads);
     else
         pass.inner |= 1 << (known->shape.kind == SHAPE_DELAY ? SHAPE_DELAY : SHAPE_WORK);
-    strand->inner = (uint8_t)(pass.inner | (is_whole ? first->inner : 0));
+    strand->inner = pass.inner | (is_whole ? first->inner : 0);
     if (!is_whole)
         first->cut = pass.head;
-    strand->trail.count = pass.first + !is_whole;
-}
-
-/* A leg that has an effect stays on the trail, since a wait may begin in it after that. */
-void passes_add(struct profiler *profiler, struct strand *strand, const struct leg *leg,
-                uint64_t start, uint64_t weight)
-{
-    if (leg->accesses.has_effect && strand->items.count)
-        passes_flush(profiler, strand);
-    else if (strand->items.count >= strand->review_at)
-        passes_review(profiler, strand);
-    *LIST_GROW(strand->trail) = (uint32_t)strand->items.count;
-    struct item *item = LIST_GROW(strand->items);
-    *item = (struct item){*leg, start, weight, strand->age, .inner = strand->inner};
-    strand->inner = 0;
-    strand->age = end_age(item);
-    if (leg->exit == LEG_JUMPS && leg->target <= leg->block->end)
-        close_pass(profiler, strand, leg);
+    strand->trail_count = pass.first + !is_whole;
 }
 
 void passes_age(struct strand *strand, uint64_t since, uint64_t cycles)
 {
-    for (size_t at = strand->items.count; at-- && strand->items.items[at].start >= since;)
-        strand->items.items[at].age += cycles;
+    for (size_t at = strand->item_count; at-- && strand->items[at].start >= since;)
+        strand->items[at].end_age += cycles;
     strand->age += cycles;
 }
 
 void passes_review(struct profiler *profiler, struct strand *strand)
 {
-    size_t booked = 0, left = 0;
-    for (; booked < strand->items.count; booked++) {
-        const struct item *item = &strand->items.items[booked];
-        if (strand->age - end_age(item) <= strand->longest_pass)
-            break;
-        ledger_book(profiler, strand, item);
-    }
-    LIST_DROP(strand->items, booked);
-    for (size_t at = 0; at < strand->trail.count; at++)
-        if (strand->trail.items[at] >= booked)
-            strand->trail.items[left++] = strand->trail.items[at] - (uint32_t)booked;
-    strand->trail.count = left;
-    strand->review_at = 2 * strand->items.count + REVIEW_ITEMS;
+    size_t booked = strand->barred, left = 0;
+    while (booked < strand->item_count &&
+           strand->age - strand->items[booked].end_age > strand->longest_pass)
+        booked++;
+    ledger_book(profiler, strand, booked);
+    strand->item_count -= booked;
+    strand->barred = 0;
+    if (booked)
+        memmove(strand->items, strand->items + booked, strand->item_count * sizeof *strand->items);
+    for (size_t at = 0; at < strand->trail_count; at++)
+        if (strand->trail[at] >= booked)
+            strand->trail[left++] = strand->trail[at] - (uint32_t)booked;
+    strand->trail_count = left;
+
+    size_t capacity = strand->capacity;
+    strand->review_at = 2 * strand->item_count + REVIEW_ITEMS;
+    strand->items =
+        alloc_room(strand->items, &strand->capacity, strand->review_at, sizeof *strand->items);
+    strand->trail = alloc_room(strand->trail, &capacity, strand->review_at, sizeof *strand->trail);
 }
 
 void passes_flush(struct profiler *profiler, struct strand *strand)
 {
-    for (size_t at = 0; at < strand->items.count; at++)
-        ledger_book(profiler, strand, &strand->items.items[at]);
-    strand->items.count = strand->trail.count = 0;
-    strand->inner = 0;
+    passes_bar(strand);
+    passes_review(profiler, strand);
 }

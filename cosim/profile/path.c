@@ -172,10 +172,12 @@ static struct signal last_waiter(const struct walk *walk)
     return waiter;
 }
 
-/* Whether the wait is for a clock, which no code can hurry. */
+/* Whether the wait is for a clock, which no code can hurry; and not for the work of handlers. */
 static bool is_paced(const struct episode *episode)
 {
     enum wait_cause cause = episode->cause;
+    if (cause == CAUSE_INTERRUPT)
+        return !episode->is_crowded;
     if (cause == CAUSE_BEAM)
         return episode->end - episode->start > LONGEST_BLANK_WAIT_CYCLES;
     return cause != CAUSE_CPU && cause != CAUSE_FILL && cause != CAUSE_FIFO && cause != CAUSE_DMA &&

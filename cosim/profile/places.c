@@ -123,6 +123,15 @@ static void time_sh2(struct profiler *profiler, struct block *block, uint32_t by
     }
 }
 
+/* The 68000 traces its waits, and so the rest of its time is work. */
+static void sign_m68k(struct profiler *profiler, struct block *block, uint32_t bytes)
+{
+    uint16_t word = 0;
+    for (uint32_t at = 0; at < bytes && take_word(profiler, block, block->start + at, &word);)
+        at += 2;
+    block->cycles = UINT32_MAX;
+}
+
 void block_study(struct profiler *profiler, struct block *block)
 {
     uint32_t bytes = block->end - block->start + (block->kind == BLOCK_JUMPS ? 2 : 0);
@@ -131,13 +140,8 @@ void block_study(struct profiler *profiler, struct block *block)
     block->signature = table_mix(cpu == CPU_M68K, (uint64_t)block->start << 32 | bytes);
     block->cycles = block->instructions = block->reads = 0;
     block->is_known = block->kind != BLOCK_SPOT && bytes <= LONGEST_BLOCK_BYTES;
+    if (block->is_known)
+        (cpu == CPU_M68K ? sign_m68k : time_sh2)(profiler, block, bytes);
     if (!block->is_known)
-        return;
-    if (cpu != CPU_M68K) {
-        time_sh2(profiler, block, bytes);
-        return;
-    }
-    uint16_t word = 0;
-    for (uint32_t at = 0; at < bytes && take_word(profiler, block, block->start + at, &word);)
-        at += 2;
+        block->cycles = LONGEST_PASS_CYCLES;
 }

@@ -40,8 +40,8 @@ struct profiler *profiler_new(const struct profile_config *config)
 
 static void free_strand(struct strand *strand)
 {
-    free(strand->items.items);
-    free(strand->trail.items);
+    free(strand->items);
+    free(strand->trail);
     free(strand->slices.items);
     free(strand->news.items);
     free(strand->episodes.items);
@@ -94,21 +94,42 @@ NEVER_INLINE void catch_up(struct profiler *profiler, struct track *track,
     follow_end_skip(profiler, track, (has_time ? profiling_time(event) : event->time) - is_jump);
 }
 
-ALWAYS_INLINE void take(struct profiler *profiler, struct track *track,
-                        const struct trace_event *event)
+/* What concerns no other CPU need not wait for its turn. */
+ALWAYS_INLINE bool is_private(const struct trace_event *event)
 {
-    if (UNLIKELY(profiler->has_event_listener))
-        tell(profiler, event);
-    if (UNLIKELY(track->is_skipping))
-        catch_up(profiler, track, event);
-    if (event->kind == TRACE_JUMP)
-        follow_jump(profiler, track, event);
-    else if (event->kind == TRACE_WRITE || event->kind == TRACE_PRIVATE_WRITE)
-        accesses_write(profiler, track, event);
-    else if (event->kind <= TRACE_FETCH)
-        accesses_read(profiler, track, event);
-    else
-        follow_event(profiler, track, event);
+    if (event->kind != TRACE_WRITE)
+        return event->kind == TRACE_JUMP ||
+               (event->kind >= TRACE_FETCH && event->kind <= TRACE_RETURN);
+    return event->flags & TRACE_STACK ||
+           (event->address & ~(uint32_t)MARS_SH2_THROUGH) >> 25 == MARS_SH2_FRAME >> 25;
+}
+
+/* Takes the lane's events before `limit`, of which there is at least one, and perhaps more. */
+static void take_lane(struct profiler *profiler, struct track *track, struct lane *lane,
+                      uint64_t limit)
+{
+    bool is_strict = profiler->has_event_listener;
+    const struct trace_event *next = lane->next;
+    for (; next < lane->end; next++) {
+        if (next->time >= limit && (is_strict || track->is_skipping || !is_private(next)))
+            break;
+        struct trace_event event;
+        memcpy(&event, next, sizeof event);
+        event.time = stamp_time(event.time);
+        if (UNLIKELY(is_strict))
+            tell(profiler, &event);
+        if (UNLIKELY(track->is_skipping))
+            catch_up(profiler, track, &event);
+        if (event.kind == TRACE_JUMP)
+            follow_jump(profiler, track, &event);
+        else if (event.kind == TRACE_WRITE || event.kind == TRACE_PRIVATE_WRITE)
+            accesses_write(profiler, track, &event);
+        else if (event.kind <= TRACE_FETCH)
+            accesses_read(profiler, track, &event);
+        else
+            follow_event(profiler, track, &event);
+    }
+    lane->next = next;
 }
 
 void profiler_feed(struct profiler *profiler, const struct lanes *given)
@@ -122,13 +143,9 @@ void profiler_feed(struct profiler *profiler, const struct lanes *given)
             limit = stamp_min(limit, stamp_max(due, earliest));
             first = due < earliest ? cpu : first;
         }
-        struct lane *lane = &lanes.cpus[first];
-        if (lane->next == lane->end)
+        if (lane_due(lanes.cpus[first]) == STAMP_NEVER)
             return;
-        do {
-            struct trace_event event = lane_event(lane->next++);
-            take(profiler, &profiler->tracks[first], &event);
-        } while (lane_due(*lane) < limit);
+        take_lane(profiler, &profiler->tracks[first], &lanes.cpus[first], limit);
     }
 }
 

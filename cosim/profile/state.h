@@ -29,9 +29,10 @@ struct block {
     uint32_t generation; /* of the world, when its code was read */
     struct block *followers[2];
 
-    bool is_known;                        /* its code could be read */
-    uint32_t cycles, instructions, reads; /* of an SH-2's, with no wait */
-    uint64_t signature;                   /* of its place in memory and its code */
+    bool is_known;                /* its code could be read */
+    uint32_t cycles;              /* the most that a run takes with no wait */
+    uint32_t instructions, reads; /* of an SH-2's */
+    uint64_t signature;           /* of its place in memory and its code */
 
     struct place *place;  /* `context`, unless that has gone on into another function */
     struct place *callee; /* its last */
@@ -41,19 +42,24 @@ struct block {
     uint64_t loads;
     uint32_t lead_busy, lead_stalls;
 
-    uint64_t count;
+    uint64_t count; /* of runs outside waits */
     struct split split;
 };
 
 enum leg_exit { LEG_JUMPS, LEG_CALLS, LEG_RETURNS, LEG_RESUMES, LEG_STOPS, LEG_SLEEPS, LEG_SKIPS };
 
-/* What the accesses of a leg showed. */
-struct leg_accesses {
-    uint64_t changes; /* the stores that changed something, as pc_bit()s */
-    uint16_t fetch_misses, read_misses, uncached_reads;
-    uint8_t device;  /* the enum wait_cause of the last one that it read */
-    bool has_effect; /* it did what no wait does */
+/* What the accesses of a leg showed, in one word so that each costs one addition. */
+enum {
+    SEEN_DEVICE = 0xf,  /* the enum wait_cause of the last device that it read */
+    SEEN_EFFECT = 0x10, /* it did what no wait does */
+    SEEN_NO_CACHE = 0x20,
+    /* The shifts of three counts. */
+    SEEN_COUNT_BITS = 18,
+    SEEN_FETCH_MISSES = 8,
+    SEEN_READ_MISSES = SEEN_FETCH_MISSES + SEEN_COUNT_BITS,
+    SEEN_UNCACHED_READS = SEEN_READ_MISSES + SEEN_COUNT_BITS,
 };
+static_assert(CAUSE_COUNT - 1 <= SEEN_DEVICE, "a cause fits");
 
 /* One run through a block. The cycles that are neither `busy` nor `missed` are waits for a bus. */
 struct leg {
@@ -61,23 +67,24 @@ struct leg {
     uint64_t cycles; /* of LEG_SKIPS, those of one pass */
     uint32_t busy, missed;
     uint32_t target, sp; /* of LEG_SKIPS, `target` is the number of passes */
-    struct leg_accesses accesses;
-    uint8_t exit;
-    uint8_t level; /* of LEG_RESUMES */
-    bool is_cached;
+    uint64_t changes;    /* the stores that changed something, as pc_bit()s */
+    uint64_t seen;
+    uint32_t exit;
+    uint32_t level; /* of LEG_RESUMES */
 };
 
 /* A leg, or many that are alike, on its way to the ledger. */
 struct item {
     struct leg leg;
     uint64_t start, weight;
-    uint64_t age;       /* of its strand, at its start */
+    uint64_t end_age;   /* of its strand */
     struct block *head; /* of the wait that it is part of, or NULL */
     uint32_t period;    /* of that wait's pass */
     /* Only its end is part of the wait, unless these are UINT32_MAX. */
     uint32_t polled_busy, polled_stalls;
-    uint32_t cut;  /* an inner loop began here, and took the rest; or 0 */
-    uint8_t inner; /* a bit for the enum shape_kind of each loop that has just run */
+    uint32_t cut;   /* an inner loop began here, and took the rest; or 0 */
+    uint32_t runs; /* that `leg` is the sum of */
+    uint32_t inner; /* a bit for the enum shape_kind of each loop that has just run */
 };
 
 /* Something that may have ended a wait. */
@@ -94,12 +101,13 @@ struct episode {
     enum wait_cause cause;
     struct signal signal; /* of CAUSE_CPU and CAUSE_FLIP */
     bool is_entry;        /* no wait, but the time from one handler to the next */
+    bool is_crowded;      /* handlers took most of its time */
 };
 
 struct open_wait {
     const struct block *head; /* NULL for none */
     uint64_t start, end, end_age;
-    uint64_t cycles; /* within the range */
+    uint64_t cycles, counted; /* the latter within the range */
     uint32_t period;
     uint8_t device;
 };
@@ -109,11 +117,18 @@ struct strand {
     enum cpu cpu;
     uint32_t longest_pass;
     uint64_t age;
-    LIST_OF(struct item) items;
-    LIST_OF(uint32_t) trail; /* the items that no loop has swallowed */
-    size_t review_at;        /* a number of items */
-    uint8_t inner;           /* for the next item */
-    uint64_t settled_age;    /* the end of the pass that left the last wait */
+    struct item *items;
+    uint32_t *trail; /* the items that no loop has swallowed */
+    size_t item_count, trail_count, capacity;
+    size_t barred, review_at; /* numbers of items */
+    uint32_t inner;           /* for the next item */
+    uint64_t settled_age;     /* the end of the pass that left the last wait */
+
+    /* The video frame that the ledger is in, and what it has yet to add to that. */
+    uint32_t frame;
+    uint64_t frame_end;
+    bool is_in_range;
+    struct split split;
 
     struct slice slice;
     LIST_OF(struct slice) slices;
@@ -128,10 +143,11 @@ struct track {
     enum cpu cpu;
     uint64_t now; /* the end of the last leg */
     uint32_t pc;  /* where the next begins */
-    bool is_running, is_asleep, has_cache;
-    struct leg leg;   /* so far */
-    uint32_t exit_pc; /* of the call or return that `leg` has seen */
-    bool has_missed;  /* the next access is the one that a line was filled for */
+    bool is_running, is_asleep;
+    uint64_t cache_state; /* SEEN_NO_CACHE or 0 */
+    struct leg leg;       /* so far */
+    uint32_t exit_pc;     /* of the call or return that `leg` has seen */
+    bool has_missed;      /* the next access is the one that a line was filled for */
     struct block *last;
     struct place *root;
     struct place *contexts[CALL_MAX_DEPTH];
@@ -150,10 +166,6 @@ struct track {
     uint64_t requested_at[INTERRUPT_SOURCES];
     uint8_t on_chip_levels[INTERRUPT_SOURCES];
     uint32_t lines;
-
-    /* The video frame that the ledger last wrote in. */
-    uint32_t frame;
-    uint64_t frame_start, frame_end;
 };
 
 /* The last store that changed something. */
@@ -216,6 +228,13 @@ static inline struct strand *strand_of(struct track *track)
     return &track->strands[track->stack.handlers != 0];
 }
 
+/* Within a handler, all that is not a wait counts as the interrupt's. */
+static inline void split_as_interrupts(struct split *split)
+{
+    split->cycles[USE_INTERRUPTS] = split_busy(split);
+    split->cycles[USE_WORK] = split->cycles[USE_MISSES] = split->cycles[USE_BUS] = 0;
+}
+
 static inline struct signal signal_of(const struct mark *mark)
 {
     return (struct signal){mark->time, mark->pc, mark->cpu, mark->in_handler};
@@ -260,22 +279,11 @@ void interrupts_request(struct track *track, const struct trace_event *event);
 struct news interrupts_enter(struct profiler *profiler, struct track *track,
                              const struct trace_event *event);
 
-/* passes.c */
-
-void passes_add(struct profiler *profiler, struct strand *strand, const struct leg *leg,
-                uint64_t start, uint64_t weight);
-
-/* The items from the time `since` on stand for `cycles` more than their strand has aged by. */
-void passes_age(struct strand *strand, uint64_t since, uint64_t cycles);
-
-/* Books what can no longer become part of a wait; or all. */
-void passes_review(struct profiler *profiler, struct strand *strand);
-void passes_flush(struct profiler *profiler, struct strand *strand);
-
 /* ledger.c */
 
-void ledger_book(struct profiler *profiler, struct strand *strand, const struct item *item);
-void ledger_end_slice(struct profiler *profiler, struct strand *strand);
+/* Books the first `count` items. */
+void ledger_book(struct profiler *profiler, struct strand *strand, size_t count);
+void ledger_finish(struct profiler *profiler, struct strand *strand);
 
 /* waits.c */
 

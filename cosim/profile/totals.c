@@ -34,7 +34,14 @@ static void gather_blocks(struct profiler *profiler)
     struct profile *profile = &profiler->profile;
     profile->stretches = alloc_zeroed(profiler->blocks.count, sizeof *profile->stretches);
     for (size_t i = 0; i < profiler->blocks.count; i++) {
-        const struct block *block = profiler->blocks.items[i];
+        struct block *block = profiler->blocks.items[i];
+        struct cpu_profile *own = &profile->cpus[block->place->function->cpu];
+        bool is_uncached = sh2_partition(block->start) == PARTITION_THROUGH;
+        *(is_uncached ? &own->cache.uncached_fetches : &own->cache.fetches) +=
+            block->instructions * block->count;
+        own->cache.reads += block->reads * block->count;
+        if (block->place->in_handler)
+            split_as_interrupts(&block->split);
         if (!split_total(&block->split))
             continue;
         uint32_t end =
@@ -42,7 +49,7 @@ static void gather_blocks(struct profiler *profiler)
         profile->stretches[profile->stretch_count++] =
             (struct stretch){block->place, block->start, end, block->count, block->split};
         split_add(&block->place->self, &block->split);
-        split_add(&profile->cpus[block->place->function->cpu].split, &block->split);
+        split_add(&own->split, &block->split);
     }
 }
 

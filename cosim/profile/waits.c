@@ -16,19 +16,21 @@ void waits_extend(struct profiler *profiler, struct strand *strand, const struct
         *wait = (struct open_wait){.head = head, .start = start};
     }
     wait->end = item->start + item->leg.cycles * item->weight;
-    wait->end_age = item->age + item->leg.cycles;
-    wait->period = item->period;
+    wait->end_age = item->end_age;
+    wait->period = item->head ? item->period : 0;
     strand->settled_age = wait->end_age + wait->period;
     /* Only the first passes are sure to have been run, and not filled in. */
-    wait->device = wait->device ? wait->device : item->leg.accesses.device;
+    wait->device = wait->device ? wait->device : item->leg.seen & SEEN_DEVICE;
     uint64_t from = time_max(start, profiler->first_time);
-    wait->cycles += time_max(time_min(wait->end, profiler->end_time), from) - from;
+    wait->cycles += wait->end - start;
+    wait->counted += time_max(time_min(wait->end, profiler->end_time), from) - from;
 }
 
 void waits_hear(struct strand *strand, struct news news)
 {
     if (strand->news.count == strand->news.capacity) {
-        uint64_t needed = strand->items.count ? strand->items.items[0].age : strand->age;
+        uint64_t needed =
+            strand->item_count ? strand->items->end_age - strand->items->leg.cycles : strand->age;
         size_t old = 0;
         while (old < strand->news.count &&
                strand->news.items[old].age + strand->longest_pass < needed)
@@ -75,12 +77,13 @@ static struct news video_cause(const struct profiler *profiler, const struct str
                                struct ending ending)
 {
     const struct open_wait *wait = &strand->wait;
-    struct news news = {.cause = wait->device};
+    bool is_mega_drive = wait->device == CAUSE_VBLANK;
+    struct news news = {.cause = is_mega_drive ? CAUSE_BEAM : wait->device};
     if (wait->device == CAUSE_FILL && wait->end - wait->start < LONGEST_FILL_CYCLES)
         return news;
-    uint64_t slack = strand->cpu == CPU_M68K ? BEAM_SLACK_CYCLES : 0;
+    uint64_t slack = is_mega_drive ? BEAM_SLACK_CYCLES : 0;
     uint64_t from = ending.from - time_min(slack, ending.from);
-    if (flips_find(profiler, ending.from, ending.to, &news.signal))
+    if (!is_mega_drive && flips_find(profiler, ending.from, ending.to, &news.signal))
         news.cause = CAUSE_FLIP;
     else if (mars_vdp_vblank(&profiler->world.mars.vdp, from).until <= ending.to + slack)
         news.cause = CAUSE_VBLANK;
@@ -94,7 +97,7 @@ static struct news find_cause(const struct profiler *profiler, const struct stra
     struct ending ending = find_ending(strand);
     if (ending.read)
         return *ending.read;
-    if (device == CAUSE_BEAM || device == CAUSE_FILL)
+    if (device == CAUSE_BEAM || device == CAUSE_FILL || device == CAUSE_VBLANK)
         return video_cause(profiler, strand, ending);
     if (ending.handler && (device == CAUSE_UNKNOWN || device == CAUSE_PAD))
         return *ending.handler;
@@ -119,8 +122,8 @@ static void count(struct profiler *profiler, const struct open_wait *open, struc
                               .read_pc = cause.read_pc};
     }
     wait->count++;
-    wait->cycles += open->cycles;
-    wait->longest_cycles = time_max(wait->longest_cycles, open->cycles);
+    wait->cycles += open->counted;
+    wait->longest_cycles = time_max(wait->longest_cycles, open->counted);
 }
 
 void waits_end(struct profiler *profiler, struct strand *strand)
@@ -133,8 +136,9 @@ void waits_end(struct profiler *profiler, struct strand *strand)
     struct news cause =
         is_cut ? (struct news){.cause = CAUSE_UNKNOWN} : find_cause(profiler, strand);
     *LIST_GROW(strand->episodes) =
-        (struct episode){wait->start, wait->end, cause.cause, cause.signal, false};
-    if (wait->cycles && wait->head->start != NO_ADDRESS)
+        (struct episode){wait->start, wait->end, cause.cause, cause.signal,
+                         .is_crowded = 2 * wait->cycles < wait->end - wait->start};
+    if (wait->counted && wait->head->start != NO_ADDRESS)
         count(profiler, wait, cause);
     wait->head = NULL;
 }
