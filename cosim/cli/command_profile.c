@@ -126,7 +126,7 @@ static bool add_what_ifs(struct session *session, const struct scenario *scenari
                          const struct profile *profile, cJSON *run, struct error *err)
 {
     size_t count = session->options->profile.what_ifs.count;
-    cJSON *list = count ? cJSON_AddArrayToObject(run, "what_if") : NULL;
+    cJSON *list = count ? cJSON_AddArrayToObject(run, "faster") : NULL;
     for (const struct what_if *what_if = session->what_ifs; what_if < session->what_ifs + count;
          what_if++) {
         cJSON *faster = run_what_if(session, *scenario, what_if, err);
@@ -159,7 +159,7 @@ static void print_run(const struct session *session, const cJSON *run, const str
             stdout, (const cJSON *[]){look(session->runs->child, "profile"), profile},
             (const char *[]){options->operands[0], options->operands[1]}, options->verbose);
 
-    cJSON_ArrayForEach(what_if, look(run, "what_if"))
+    cJSON_ArrayForEach(what_if, look(run, "faster"))
     {
         const cJSON *faster = look(what_if, "profile");
         text_print(stdout, "\n%s\n", look_text(what_if, "summary"));
@@ -251,8 +251,12 @@ static enum status run_all(struct session *session, struct error *err)
                                  : STATUS_PASSED;
 }
 
-enum status command_profile(const struct options *options, struct error *err)
+enum status command_profile(const struct options *given, struct error *err)
 {
+    /* The checks would double the time, so they are off unless they or a report are asked for. */
+    struct options own = *given;
+    const struct options *options = &own;
+    own.overrides.checks.given |= !given->report;
     struct session session = {options, .tuning = options->tuning, .runs = cJSON_CreateArray()};
     page_init(&session.page, options->words[0], options->operand_count);
     enum status status = prepare(&session, err) ? run_all(&session, err) : STATUS_BAD_INPUT;

@@ -47,7 +47,7 @@ static const struct option table[] = {
      AT(overrides.model)},
     {OPTIONS_SCENARIO, CHOICE, "--schedule", "NAME", "exact (default) or lockstep, which give one result; or free, at the host's pace",
      AT(overrides.schedule), schedule_names},
-    {OPTIONS_SCENARIO, CHOICE, "--checks", "on|off", "look for stale caches, races, broken rules and hangs (default on)",
+    {OPTIONS_SCENARIO, CHOICE, "--checks", "on|off", "look for stale caches, races, broken rules and hangs (default on; for profile, off)",
      AT(overrides.checks), switch_names},
 
     {OPTIONS_REPORT, FLAG, "--json", NULL, "print the report as one JSON document",

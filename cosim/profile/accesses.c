@@ -205,7 +205,8 @@ void accesses_tell(struct profiler *profiler, struct signal write, const struct 
 
 static struct news news_of(const struct mark *mark, const struct trace_event *read)
 {
-    return (struct news){.cause = CAUSE_CPU,
+    return (struct news){.start = read->time,
+                         .cause = CAUSE_CPU,
                          .signal = signal_of(mark),
                          .address = read->address,
                          .read_pc = read->pc};
@@ -213,7 +214,7 @@ static struct news news_of(const struct mark *mark, const struct trace_event *re
 
 /* Takes the newest of `count` marks that this strand has not yet read, if there is one. */
 static bool hear(struct profiler *profiler, struct track *track, const struct trace_event *event,
-                 struct mark *marks, unsigned count)
+                 struct mark *marks, unsigned count, bool is_comm)
 {
     unsigned bit = 1U << (2 * event->cpu + (track->stack.handlers != 0));
     const struct mark *newest = NULL;
@@ -225,6 +226,7 @@ static bool hear(struct profiler *profiler, struct track *track, const struct tr
     if (!newest)
         return false;
     waits_hear(strand_of(track), news_of(newest, event));
+    waits_count_message(profiler, event->cpu, news_of(newest, event), is_comm);
     accesses_tell(profiler, signal_of(newest), event);
     return true;
 }
@@ -238,7 +240,7 @@ static enum wait_cause read_register(struct profiler *profiler, struct track *tr
             accesses_count(profiler, &profiler->tracks[cpu], event->time + (cpu < event->cpu));
         for (unsigned at = offset; at < offset + event->size; at += 2)
             if (hear(profiler, track, event, &profiler->register_marks[at],
-                     event->size == 1 ? 1 : 2))
+                     event->size == 1 ? 1 : 2, true))
                 profiler->profile.cpus[event->cpu].comm_takes[(at - MARS_COMM) / 2] +=
                     is_in_range(profiler, event->time);
         return CAUSE_UNKNOWN;
@@ -246,7 +248,7 @@ static enum wait_cause read_register(struct profiler *profiler, struct track *tr
     if (word == MARS_FIFO)
         note_change(track, event, true);
     else if (word < MARS_COMM)
-        hear(profiler, track, event, &profiler->register_marks[word], 1);
+        hear(profiler, track, event, &profiler->register_marks[word], 1, false);
     if (word == MARS_FRAME_CONTROL)
         return event->time < profiler->world.mars.vdp.fill_end ? CAUSE_FILL : CAUSE_BEAM;
     if (word >= MARS_PWM_CONTROL && word < MARS_SYSTEM_END)
@@ -302,7 +304,7 @@ void accesses_read(struct profiler *profiler, struct track *track, const struct 
     struct mars_place place = place_of(profiler, event);
     enum wait_cause device = CAUSE_UNKNOWN;
     if (place.target == MARS_SDRAM) {
-        hear(profiler, track, event, &profiler->sdram_marks[place.offset / 4], 1);
+        hear(profiler, track, event, &profiler->sdram_marks[place.offset / 4], 1, false);
     } else if (place.target == MARS_REGISTERS) {
         device = read_register(profiler, track, event, place.offset & -event->size);
     } else if (place.target == MARS_MEGA_DRIVE) {

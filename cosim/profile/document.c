@@ -6,7 +6,6 @@
 #include "cosim/profile/measures.h"
 #include "cosim/profile/table.h"
 #include "cosim/report/site.h"
-#include "shm/alloc.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -156,83 +155,27 @@ static void fill_cpu(cJSON *object, const struct profile *profile, const struct 
     add_hot_spots(object, profile, report, cpu);
 }
 
-static void add_cost(cJSON *object, const struct wait *wait)
-{
-    document_add_count(object, "waits", wait->count);
-    document_add_count(object, "cost_cycles", wait->cycles);
-    document_add_count(object, "longest_cycles", wait->longest_cycles);
-}
-
-static bool is_handshake(const struct handshake *handshake, const struct wait *wait)
-{
-    return wait->cause == CAUSE_CPU && handshake->signal.cpu == wait->signal.cpu &&
-           handshake->signal.pc == wait->signal.pc && handshake->wait.cpu == wait->function->cpu &&
-           handshake->wait.pc == wait->read_pc;
-}
-
-static void add_slack(cJSON *object, const struct handshake *handshake)
-{
-    if (handshake->slack_cycles == TIME_NEVER)
-        cJSON_AddNullToObject(object, "slack_cycles");
-    else
-        document_add_count(object, "slack_cycles", handshake->slack_cycles);
-}
-
-static cJSON *add_handshake(cJSON *list, const struct report *report, const struct wait *wait)
-{
-    cJSON *object = document_append_object(list);
-    add_site(object, "wait", report, wait->function->cpu, wait->read_pc ? wait->read_pc : wait->pc);
-    add_site(object, "signal", report, wait->signal.cpu, wait->signal.pc);
-    if (wait->read_pc)
-        document_add_address(object, "address", wait->address);
-    add_cost(object, wait);
-    return object;
-}
-
-/* Those that were waited for, and then those of the checks that never were. */
-static void add_handshakes(cJSON *root, const struct profile *profile, const struct report *report)
-{
-    cJSON *list = cJSON_AddArrayToObject(root, "handshakes");
-    bool *is_listed = alloc_zeroed(report->handshake_count, sizeof *is_listed);
-    for (const struct wait *wait = profile->waits; wait < profile->waits + profile->wait_count;
-         wait++) {
-        cJSON *object = wait->cause == CAUSE_CPU ? add_handshake(list, report, wait) : NULL;
-        const struct handshake *tightest = NULL;
-        for (size_t i = 0; i < report->handshake_count; i++) {
-            const struct handshake *handshake = &report->handshakes[i];
-            if (!is_handshake(handshake, wait))
-                continue;
-            is_listed[i] = true;
-            if (!tightest || handshake->slack_cycles < tightest->slack_cycles)
-                tightest = handshake;
-        }
-        if (tightest)
-            add_slack(object, tightest);
-    }
-    bool is_whole_run = profile->range.first == 0 && profile->range.end >= profile->frame_count;
-    for (size_t i = 0; i < report->handshake_count && is_whole_run; i++) {
-        const struct handshake *handshake = &report->handshakes[i];
-        struct function waiter = {.cpu = handshake->wait.cpu};
-        struct wait wait = {&waiter,
-                            .signal = {0, handshake->signal.pc, handshake->signal.cpu, false},
-                            .address = handshake->address, .read_pc = handshake->wait.pc};
-        if (!is_listed[i])
-            add_slack(add_handshake(list, report, &wait), handshake);
-    }
-    free(is_listed);
-}
-
 static void add_waits(cJSON *root, const struct profile *profile, const struct report *report)
 {
-    cJSON *list = cJSON_AddArrayToObject(root, "waits");
-    for (const struct wait *wait = profile->waits; wait < profile->waits + profile->wait_count;
-         wait++) {
-        if (wait->cause == CAUSE_CPU)
-            continue;
-        cJSON *object = document_append_object(list);
-        add_site(object, "wait", report, wait->function->cpu, wait->pc);
-        document_add_text(object, "for", cause_names[wait->cause]);
-        add_cost(object, wait);
+    cJSON *handshakes = cJSON_AddArrayToObject(root, "handshakes");
+    cJSON *others = cJSON_AddArrayToObject(root, "waits");
+    for (size_t i = 0; i < profile->wait_count; i++) {
+        const struct wait *wait = &profile->waits[i];
+        cJSON *object = document_append_object(wait->cause == CAUSE_CPU ? handshakes : others);
+        add_site(object, "wait", report, wait->cpu, wait->pc);
+        if (wait->cause == CAUSE_CPU) {
+            uint64_t messages = time_max(wait->messages, wait->count);
+            add_site(object, "signal", report, wait->signal.cpu, wait->signal.pc);
+            if (wait->address)
+                document_add_address(object, "address", wait->address);
+            document_add_count(object, "messages", messages);
+            document_add_count(object, "mean_slack_cycles", wait->early_cycles / messages);
+        } else {
+            document_add_text(object, "for", cause_names[wait->cause]);
+        }
+        document_add_count(object, "waits", wait->count);
+        document_add_count(object, "cost_cycles", wait->cycles);
+        document_add_count(object, "longest_cycles", wait->longest_cycles);
     }
 }
 
@@ -346,7 +289,6 @@ cJSON *profile_document(const struct profile *profile, const struct report *repo
     cJSON *cpus = cJSON_AddObjectToObject(root, "cpus");
     for (enum cpu cpu = 0; cpu < CPU_COUNT; cpu++)
         fill_cpu(cJSON_AddObjectToObject(cpus, cpu_name(cpu)), profile, report, cpu);
-    add_handshakes(root, profile, report);
     add_waits(root, profile, report);
     add_traffic(root, profile);
     add_frames(root, profile, &pace);

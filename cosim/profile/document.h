@@ -5,7 +5,7 @@
 #include "cosim/profile/profile.h"
 #include "cosim/report/document.h"
 
-/* The report is that of the same run: it has the symbols, and the checks' handshakes. */
+/* The report is that of the same run, and has the symbols. */
 cJSON *profile_document(const struct profile *profile, const struct report *report);
 
 #endif

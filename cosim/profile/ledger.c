@@ -80,7 +80,8 @@ static void count_accesses(struct profiler *profiler, const struct strand *stran
 {
     struct cache_use *cache = &profiler->profile.cpus[strand->cpu].cache;
     const struct block *block = item->leg.block;
-    uint64_t all_reads = (uint64_t)block->reads * item->runs, instructions = (uint64_t)block->instructions * item->runs;
+    uint64_t all_reads = (uint64_t)block->reads * item->runs,
+             instructions = (uint64_t)block->instructions * item->runs;
     uint64_t seen = item->leg.seen, weight = item->weight;
     uint64_t uncached = seen_count(seen, SEEN_UNCACHED_READS),
              misses = seen_count(seen, SEEN_READ_MISSES);

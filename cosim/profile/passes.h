@@ -27,8 +27,9 @@ ALWAYS_INLINE bool passes_merge(struct strand *strand, struct leg leg, uint64_t 
 {
     enum { MOST_RUNS = 64 };
     struct item *last = &strand->items[strand->item_count - 1];
-    if (last->leg.block != leg.block || !(last->leg.seen & SEEN_EFFECT) || last->runs == MOST_RUNS ||
-        last->start + last->leg.cycles != start || leg.target != leg.block->start)
+    if (last->leg.block != leg.block || !(last->leg.seen & SEEN_EFFECT) ||
+        last->runs == MOST_RUNS || last->start + last->leg.cycles != start ||
+        leg.target != leg.block->start)
         return false;
     last->runs++;
     last->leg.cycles += leg.cycles;
@@ -43,7 +44,8 @@ ALWAYS_INLINE bool passes_merge(struct strand *strand, struct leg leg, uint64_t 
 ALWAYS_INLINE void passes_add(struct profiler *profiler, struct strand *strand, struct leg leg,
                               uint64_t start, uint64_t weight)
 {
-    if (leg.seen & SEEN_EFFECT && leg.exit == LEG_JUMPS && strand->item_count && passes_merge(strand, leg, start))
+    if (leg.seen & SEEN_EFFECT && leg.exit == LEG_JUMPS && strand->item_count &&
+        passes_merge(strand, leg, start))
         return;
     if (UNLIKELY(strand->item_count == strand->review_at))
         passes_review(profiler, strand);

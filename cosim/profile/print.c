@@ -172,16 +172,16 @@ static void print_handshakes(const struct page *page)
     cJSON_ArrayForEach(handshake, look(page->profile, "handshakes"))
     {
         const cJSON *wait = look(handshake, "wait"), *signal = look(handshake, "signal");
-        const cJSON *slack = look(handshake, "slack_cycles");
         if (!is_shown(page, row, MOST_WAITS, LEAST_PERCENT))
             break;
-        fputs(row++ ? "" : "\n   cost  waits/frame       mean    longest      slack  handshake\n",
+        fputs(row++ ? ""
+                    : "\n   cost  waits/frame       mean    longest  messages/frame  mean slack  "
+                      "handshake\n",
               page->stream);
         print_cost(page, handshake);
-        if (cJSON_IsNumber(slack))
-            fprintf(page->stream, "  %9.0f", slack->valuedouble);
-        else
-            fprintf(page->stream, "  %9s", slack ? "any" : "-");
+        fprintf(page->stream, "  %14.2f  %10.0f",
+                per_frame(page, look_number(handshake, "messages")),
+                look_number(handshake, "mean_slack_cycles"));
         text_print(page->stream, "  %s at %s waits for %s at %s, by %s\n", look_text(wait, "cpu"),
                    code_name(wait), look_text(signal, "cpu"), code_name(signal),
                    look(handshake, "address") ? look_text(handshake, "address") : "CMD");

@@ -113,14 +113,18 @@ struct signal {
     bool in_handler;
 };
 
-/* All the waits of one loop that one kind of thing ended: for CAUSE_CPU, one store. */
+/* All the waits of one loop that one kind of thing ended. For CAUSE_CPU it is a handshake: all the
+ * messages from one store to one read, whether they were waited for or not. */
 struct wait {
-    const struct function *function;
-    uint32_t pc; /* the loop's head */
+    enum cpu cpu;
+    uint32_t pc; /* of the read; without one, the loop's head */
     enum wait_cause cause;
-    struct signal signal;      /* for CAUSE_CPU; its time is the first */
-    uint32_t address, read_pc; /* likewise; both 0 if an interrupt carried it */
+    struct signal signal; /* its time is the first */
+    uint32_t address;     /* 0 if an interrupt carried it */
+    bool is_comm;
     uint64_t count, cycles, longest_cycles;
+    uint64_t messages,
+        early_cycles; /* the latter for which they lay ready before they were wanted */
 };
 
 /* From one flip to the next. */

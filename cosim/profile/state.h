@@ -83,14 +83,14 @@ struct item {
     /* Only its end is part of the wait, unless these are UINT32_MAX. */
     uint32_t polled_busy, polled_stalls;
     uint32_t cut;   /* an inner loop began here, and took the rest; or 0 */
-    uint32_t runs; /* that `leg` is the sum of */
+    uint32_t runs;  /* that `leg` is the sum of */
     uint32_t inner; /* a bit for the enum shape_kind of each loop that has just run */
 };
 
 /* Something that may have ended a wait. */
 struct news {
     uint64_t age;
-    uint64_t start, end; /* the times of a handler */
+    uint64_t start, end; /* of a handler; the first is also the time of a read */
     enum wait_cause cause;
     struct signal signal;
     uint32_t address, read_pc; /* 0 for a handler */
@@ -291,6 +291,7 @@ void waits_extend(struct profiler *profiler, struct strand *strand, const struct
                   const struct block *head, uint64_t start);
 void waits_end(struct profiler *profiler, struct strand *strand);
 void waits_hear(struct strand *strand, struct news news);
+void waits_count_message(struct profiler *profiler, enum cpu cpu, struct news news, bool is_comm);
 
 /* flips.c */
 

@@ -22,10 +22,11 @@ static int compare_waits(const void *left, const void *right)
 {
     const struct wait *a = left, *b = right;
     const uint64_t keys[][2] = {{b->cycles, a->cycles},
-                                {a->function->cpu, b->function->cpu},
+                                {a->cpu, b->cpu},
                                 {a->pc, b->pc},
                                 {a->cause, b->cause},
-                                {a->signal.pc, b->signal.pc}};
+                                {a->signal.pc, b->signal.pc},
+                                {a->signal.cpu, b->signal.cpu}};
     return order_by(keys, COUNT_OF(keys));
 }
 
@@ -122,8 +123,12 @@ void totals_gather(struct profiler *profiler)
         gather_functions(profiler, cpu);
 
     profile->waits = alloc_zeroed(profiler->waits.count, sizeof *profile->waits);
-    for (size_t i = 0; i < profiler->waits.count; i++)
-        profile->waits[profile->wait_count++] = *(struct wait *)profiler->waits.items[i];
+    for (size_t i = 0; i < profiler->waits.count; i++) {
+        const struct wait *wait = profiler->waits.items[i];
+        /* In SDRAM, what no loop ever waited for is data. */
+        if (wait->count || wait->is_comm)
+            profile->waits[profile->wait_count++] = *wait;
+    }
     qsort(profile->waits, profile->wait_count, sizeof *profile->waits, compare_waits);
 }
 

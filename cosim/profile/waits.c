@@ -2,6 +2,7 @@
 #include "cosim/profile/state.h"
 
 enum {
+    MOST_WAITS = 1 << 16,
     LONGEST_FILL_CYCLES = 1024,
     /* The Mega Drive's V blank ends a line before the 32X's. */
     BEAM_SLACK_CYCLES = 2 * LINE_MCK * SCLK_PER_M68K / MCK_PER_M68K,
@@ -104,26 +105,46 @@ static struct news find_cause(const struct profiler *profiler, const struct stra
     return (struct news){.cause = device};
 }
 
-static void count(struct profiler *profiler, const struct open_wait *open, struct news cause)
+/* NULL if there is no room for another. */
+static struct wait *find_wait(struct profiler *profiler, enum cpu cpu, uint32_t pc,
+                              struct news cause)
 {
     if (cause.cause != CAUSE_CPU)
         cause = (struct news){.cause = cause.cause};
-    struct table_key key = {(uintptr_t)open->head->place->function,
-                            table_mix(table_mix(open->head->start, (uint64_t)cause.signal.pc << 32),
-                                      cause.cause << 8 | cause.signal.cpu)};
+    struct table_key key = {(uint64_t)pc << 32 | cause.signal.pc,
+                            cause.cause << 16 | cause.signal.cpu << 8 | cpu};
     struct wait *wait = table_find(&profiler->waits, key);
-    if (!wait) {
-        wait = table_add(&profiler->waits, key, sizeof *wait);
-        *wait = (struct wait){open->head->place->function,
-                              open->head->start,
-                              cause.cause,
-                              cause.signal,
-                              cause.address,
-                              .read_pc = cause.read_pc};
-    }
+    if (wait || profiler->waits.count == MOST_WAITS)
+        return wait;
+    wait = table_add(&profiler->waits, key, sizeof *wait);
+    *wait = (struct wait){cpu, pc, cause.cause, cause.signal, .address = cause.address};
+    return wait;
+}
+
+void waits_count_message(struct profiler *profiler, enum cpu cpu, struct news news, bool is_comm)
+{
+    struct wait *wait =
+        is_in_range(profiler, news.start) ? find_wait(profiler, cpu, news.read_pc, news) : NULL;
+    if (!wait)
+        return;
+    wait->is_comm |= is_comm;
+    wait->messages++;
+    wait->early_cycles += news.start - news.signal.time;
+}
+
+/* A message that was waited for was not early, though its read came a little after it. */
+static void count(struct profiler *profiler, const struct strand *strand, struct news cause)
+{
+    const struct open_wait *open = &strand->wait;
+    struct wait *wait =
+        find_wait(profiler, strand->cpu, cause.read_pc ? cause.read_pc : open->head->start, cause);
+    if (!wait)
+        return;
     wait->count++;
     wait->cycles += open->counted;
     wait->longest_cycles = time_max(wait->longest_cycles, open->counted);
+    if (wait->messages && is_in_range(profiler, cause.start))
+        wait->early_cycles -= time_min(cause.start - cause.signal.time, wait->early_cycles);
 }
 
 void waits_end(struct profiler *profiler, struct strand *strand)
@@ -139,6 +160,6 @@ void waits_end(struct profiler *profiler, struct strand *strand)
         (struct episode){wait->start, wait->end, cause.cause, cause.signal,
                          .is_crowded = 2 * wait->cycles < wait->end - wait->start};
     if (wait->counted && wait->head->start != NO_ADDRESS)
-        count(profiler, wait, cause);
+        count(profiler, strand, cause);
     wait->head = NULL;
 }
