@@ -135,6 +135,8 @@ ALWAYS_INLINE void end_leg(struct profiler *profiler, struct track *track, struc
     leg.level = track->leg.level;
     leg.changes = track->leg.changes;
     leg.seen = track->leg.seen | track->cache_state;
+    if (UNLIKELY(track->now == track->torn_at) && leg.block == track->torn.block)
+        leg.seen = (leg.seen & ~SEEN_ALL_UNCACHED) | (track->torn.seen & SEEN_ALL_UNCACHED);
     track->leg.changes = track->leg.seen = 0;
     track->exit_pc = NO_ADDRESS;
     remember(track, leg);
@@ -303,7 +305,9 @@ static void repeat_until(struct profiler *profiler, struct track *track, uint64_
             remember(track, leg);
             take_leg(profiler, track, leg, 1);
         } else {
-            /* The 68000 traces a call before the jump's end. */
+            /* A rerun has cut this leg short, and what it did until then is not in the trace. */
+            track->torn = leg;
+            track->torn_at = track->now;
             track->leg.exit = leg.exit;
             track->leg.sp = leg.sp;
             track->exit_pc = leg.block->end;
@@ -328,8 +332,12 @@ static void take_skip(struct profiler *profiler, struct track *track,
                                  .target = (uint32_t)time_max(event->address, 1),
                                  .exit = LEG_SKIPS});
     track->is_skipping = true;
-    if (!event->address)
-        follow_end_skip(profiler, track, time);
+    if (event->address)
+        return;
+    uint64_t before = track->now;
+    follow_end_skip(profiler, track, time);
+    if (track->now > before)
+        track->leg.changes = track->leg.seen = 0;
 }
 
 static void begin_frame(struct profiler *profiler, struct track *track,

@@ -59,6 +59,7 @@ enum {
     SEEN_READ_MISSES = SEEN_FETCH_MISSES + SEEN_COUNT_BITS,
     SEEN_UNCACHED_READS = SEEN_READ_MISSES + SEEN_COUNT_BITS,
 };
+#define SEEN_ALL_UNCACHED (UINT64_MAX << SEEN_UNCACHED_READS)
 static_assert(CAUSE_COUNT - 1 <= SEEN_DEVICE, "a cause fits");
 
 /* One run through a block. The cycles that are neither `busy` nor `missed` are waits for a bus. */
@@ -154,6 +155,8 @@ struct track {
     struct call_stack stack;
 
     bool is_skipping; /* the history ends with a skip that has yet to be filled in */
+    struct leg torn;  /* what the leg that began at `torn_at` was in the passes before */
+    uint64_t torn_at;
     uint64_t history_start, history_end;
     struct leg history[HISTORY_LEGS];
 

@@ -148,7 +148,9 @@ END_TEST
 
 START_TEST(a_name_stays_text)
 {
-    struct outcome *named = outcome_wait(outcome_start((const char *const[]){"sh-elf-objcopy", "--redefine-sym", "work=(1)a\"b\\c;d", (BUILD_DIR "/tests/profile/split.sh2.elf"), "odd.elf", NULL}));
+    struct outcome *named = outcome_wait(outcome_start(
+        (const char *const[]){"sh-elf-objcopy", "--redefine-sym", "work=(1)a\"b\\c;d",
+                              (BUILD_DIR "/tests/profile/split.sh2.elf"), "odd.elf", NULL}));
     ck_assert_status(named, 0);
     struct outcome *outcome = cosim("profile", BUILD_DIR "/tests/profile/split.32x", "--frames",
                                     "6", "--symbols", "sh2=odd.elf", "--perfetto", "out.json",
