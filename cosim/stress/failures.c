@@ -36,8 +36,9 @@ static char *tell(const struct failure *failure)
         text_append(words, sizeof words, i ? ", and " : "if ");
         tell_fault(&failure->report, &failure->plan.faults[i], words);
     }
-    return text_format("%s %s", verbs[failure->symptom.grade],
-                       words[0] ? words : "with no injected fault");
+    return text_format("%s %s%s", verbs[failure->symptom.grade],
+                       words[0] ? words : "with no injected fault",
+                       failure->report.turns ? ", in an order that the host gave" : "");
 }
 
 static uint64_t length_of(struct fault_plan plan)

@@ -310,6 +310,9 @@ static void take_access(struct survey *survey, const struct trace_event *event)
     struct mars_place place = place_of(survey, event);
     if (event->flags & TRACE_DMA) {
         take_dma(survey, event, place);
+    } else if (event->flags & TRACE_Z80 && event->kind == TRACE_WRITE && cell_at(survey, place)) {
+        /* No fault holds the Z80, but its readers can be away. */
+        write_cell(survey, cell_at(survey, place), (struct touch){0}, event);
     } else if (event->flags & UNAIMED_FLAGS) {
         return;
     } else if (event->kind == TRACE_WRITE) {
