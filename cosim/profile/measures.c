@@ -52,10 +52,12 @@ struct pace pace_of(const struct profile *profile, struct frame_range range)
     }
     if (!pace.count)
         return pace;
-    add_stalls(profile, range, &pace, &longest);
     double count = (double)pace.count;
-    pace.mean = refresh * count / (span + pace.stall_frames);
+    pace.mean = refresh * count / span;
     pace.least = refresh / longest;
+    add_stalls(profile, range, &pace, &longest);
+    pace.stalled_mean = refresh * count / (span + pace.stall_frames);
+    pace.stalled_least = refresh / longest;
     pace.most = refresh / shortest;
     pace.deviation = sqrt(fmax(squares / count - pow(sum / count, 2), 0));
     return pace;
@@ -162,7 +164,7 @@ struct limit limit_of(const struct profile *profile)
 {
     struct pace pace = pace_of(profile, profile->range);
     struct limit limit = {0};
-    uint64_t path[CPU_COUNT] = {0}, span = pace.stall_frames, late_span = 0;
+    uint64_t path[CPU_COUNT] = {0}, span = 0, late_span = 0;
     for (size_t i = pace.first; i < pace.first + pace.count; i++) {
         const struct game_frame *frame = &profile->game_frames[i];
         span += frame->video_frames;
@@ -184,5 +186,11 @@ struct limit limit_of(const struct profile *profile)
                                            : name_busiest(profile, &limit);
     limit.summary = sum_up(&limit, &pace, percent_of(late_span, span) >= MOST_PERCENT, detail);
     free(detail);
+    if (pace.stall_frames) {
+        detail = limit.summary;
+        limit.summary =
+            text_format("%s For %u more video frames there is no flip.", detail, pace.stall_frames);
+        free(detail);
+    }
     return limit;
 }

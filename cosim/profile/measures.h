@@ -12,7 +12,10 @@ struct pace {
     size_t first, count; /* of the profile's game frames, those that lie wholly in the range */
     double mean;         /* 0 without any */
     double least, most, deviation;
-    uint32_t stall_frames; /* at the range's ends, where longer than any game frame */
+    /* A time with no flip at an end of the range, if it is longer than any game frame; and the
+     * rates with that time counted in. */
+    uint32_t stall_frames;
+    double stalled_mean, stalled_least;
 };
 
 struct pace pace_of(const struct profile *profile, struct frame_range range);

@@ -21,9 +21,9 @@ struct walk {
     uint64_t time, stop;
     enum cpu cpu;
     bool in_handler;
-    uint64_t waiting_since[CPU_COUNT]; /* of each CPU that the walk has left at a wait's end */
-    size_t frame, frame_limit;         /* the game frame that it is in; the first not to count */
-    LIST_OF(struct function *) met;    /* in that frame; each has its cycles in `scratch` */
+    bool is_waiting[CPU_COUNT]; /* the walk has left it at the end of a wait, and not come back */
+    size_t frame, frame_limit;  /* the game frame that it is in; the first not to count */
+    LIST_OF(struct function *) met; /* in that frame; each has its cycles in `scratch` */
 };
 
 static uint64_t frame_begin(const struct walk *walk)
@@ -41,7 +41,7 @@ static void end_frame(struct walk *walk)
         waited -= frame->path_cycles[cpu];
         most = frame->path_cycles[cpu] > frame->path_cycles[most] ? cpu : most;
     }
-    frame->is_late = frame->video_frames > 1 && waited < walk->frame_cycles;
+    frame->is_late = frame->video_frames > 1 && (frame->is_late || waited < walk->frame_cycles);
 
     bool counts =
         is_in_range(profiler, frame_begin(walk)) && is_in_range(profiler, frame->flip_time);
@@ -88,10 +88,22 @@ static size_t count_before(const void *items, size_t count, size_t size, uint64_
 #define COUNT_BEFORE(list, time) \
     count_before((list).items, (list).count, sizeof *(list).items, time)
 
+/* Whether work from then on missed the start of a V blank, other than that of its own flip. */
+static bool overruns(const struct walk *walk, uint64_t from)
+{
+    const struct mars_vdp *vdp = &walk->profiler->world.mars.vdp;
+    struct mars_span span = mars_vdp_vblank(vdp, from);
+    uint64_t start = span.on ? mars_vdp_vblank(vdp, span.until).until : span.until;
+    uint64_t flip_time = walk->profiler->profile.game_frames[walk->frame].flip_time;
+    return start < walk->time && start + walk->frame_cycles / 2 < flip_time;
+}
+
 static void book(struct walk *walk, uint64_t from)
 {
+    struct game_frame *frame = &walk->profiler->profile.game_frames[walk->frame];
     struct track *track = &walk->profiler->tracks[walk->cpu];
-    walk->profiler->profile.game_frames[walk->frame].path_cycles[walk->cpu] += walk->time - from;
+    frame->path_cycles[walk->cpu] += walk->time - from;
+    frame->is_late |= overruns(walk, from);
     for (struct strand *strand = track->strands; strand < track->strands + COUNT_OF(track->strands);
          strand++) {
         meet(walk, &strand->slice, from, walk->time);
@@ -124,7 +136,7 @@ static void cross_to(struct walk *walk, struct signal signal, bool is_booked)
     walk->cpu = signal.cpu;
     walk->in_handler = signal.in_handler;
     if (!signal.in_handler)
-        walk->waiting_since[signal.cpu] = 0;
+        walk->is_waiting[signal.cpu] = false;
 }
 
 static const struct strand *strand_at(const struct walk *walk)
@@ -132,9 +144,8 @@ static const struct strand *strand_at(const struct walk *walk)
     return &walk->profiler->tracks[walk->cpu].strands[walk->in_handler];
 }
 
-static struct episode last_episode(const struct walk *walk)
+static struct episode last_episode(const struct walk *walk, const struct strand *strand)
 {
-    const struct strand *strand = strand_at(walk);
     if (strand->wait.head && strand->wait.start < walk->time)
         return (struct episode){.start = strand->wait.start, .end = strand->wait.end};
     size_t count = COUNT_BEFORE(strand->episodes, walk->time);
@@ -161,14 +172,17 @@ static bool keeps_up(const struct walk *walk)
     return false;
 }
 
-/* Of the CPUs that are waiting for the present one, directly or not, that which began last; or
- * one with a time of 0. */
+/* Of the CPUs that are waiting for the present one, directly or not, that which was busy last, and
+ * when; or one with a time of 0. */
 static struct signal last_waiter(const struct walk *walk)
 {
     struct signal waiter = {0};
-    for (enum cpu cpu = 0; cpu < CPU_COUNT; cpu++)
-        if (walk->waiting_since[cpu] > waiter.time)
-            waiter = (struct signal){.time = walk->waiting_since[cpu], .cpu = cpu};
+    for (enum cpu cpu = 0; cpu < CPU_COUNT; cpu++) {
+        struct episode episode = last_episode(walk, walk->profiler->tracks[cpu].strands);
+        uint64_t since = episode.end >= walk->time ? episode.start : walk->time;
+        if (walk->is_waiting[cpu] && since > waiter.time)
+            waiter = (struct signal){.time = since, .cpu = cpu};
+    }
     return waiter;
 }
 
@@ -222,12 +236,12 @@ static void pass_signal(struct walk *walk, const struct episode *episode)
     if (returns)
         cross_to(walk, waiter, true);
     else if (!waiter.in_handler)
-        walk->waiting_since[waiter.cpu] = waiter.time;
+        walk->is_waiting[waiter.cpu] = true;
 }
 
 static void step(struct walk *walk)
 {
-    struct episode episode = last_episode(walk);
+    struct episode episode = last_episode(walk, strand_at(walk));
     go_back(walk, episode.end, true);
     if (episode.cause == CAUSE_CPU && episode.signal.time < walk->time)
         pass_signal(walk, &episode);
@@ -236,7 +250,7 @@ static void step(struct walk *walk)
     else if (episode.is_entry)
         walk->in_handler = false;
     else
-        go_back(walk, episode.start, true);
+        go_back(walk, episode.start, episode.cause != CAUSE_CPU);
 }
 
 static size_t frames_before(const struct profiler *profiler, uint64_t time)

@@ -58,8 +58,6 @@ static void print_rate(const struct page *page)
     }
     if (rest > 0)
         fprintf(stream, ", %.0f took more", rest);
-    if (look_number(rate, "stalled_video_frames") > 0)
-        fprintf(stream, "; for %.0f there was no flip", look_number(rate, "stalled_video_frames"));
 
     const cJSON *path = look(page->profile, "critical_path");
     double frame = per_frame(page, look_number(page->profile, "cycles"));

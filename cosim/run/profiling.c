@@ -35,5 +35,6 @@ double profiling_measure(const struct profiler *profiler, const struct measure *
         return measure_rounded(measure->kind == MEASURE_LOAD ? load.mean : load.peak);
     }
     struct pace pace = pace_of(profile, range);
-    return measure_rounded(measure->kind == MEASURE_FRAME_RATE ? pace.mean : pace.least);
+    return measure_rounded(measure->kind == MEASURE_FRAME_RATE ? pace.stalled_mean
+                                                               : pace.stalled_least);
 }
