@@ -33,7 +33,9 @@ static enum status conclude(const struct options *options, const struct replay *
     } else {
         print_report(stdout, report, (struct print_style){terminal_has_colour(), options->verbose});
         if (!diverged && !replay->is_edited)
-            puts(replay->is_rebuilt
+            puts(replay->is_rebuilt && !options->overrides.rom
+                     ? "That is with those parameters, and the recording's input and faults."
+                 : replay->is_rebuilt
                      ? "That is the rebuilt ROM, with the recording's input and faults."
                      : "The replay gave the recorded state and findings.");
     }

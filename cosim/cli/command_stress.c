@@ -98,7 +98,7 @@ static bool fit_to_model(const struct scenario *scenario, const struct stress_op
         return !given->points || error_set(err, "--points: the 32X has none; it is for a model");
     search->delay_cycles = or_default(given->delay_cycles, MODEL_MAX_DELAY_NS);
     search->load_percent = or_default(given->load_percent, STRESS_MAX_LOAD_PERCENT);
-    search->from_frame = or_default(given->from_frame, 1);
+    search->from_frame = or_default(given->from_frame, scenario->frames > 1);
     if (!points_choose(scenario->system, given->points, &search->points, err))
         return false;
     if (!search->kinds)

@@ -102,8 +102,9 @@ bool campaign_begin(struct campaign *campaign, const struct scenario *scenario,
         .start_ns = uv_hrtime(),
     };
     survey_begin(survey,
-                 search->from_frame ? scenario_frame_start(scenario, search->from_frame)
-                                    : TIME_NEVER,
+                 search->from_frame || scenario->system
+                     ? scenario_frame_start(scenario, search->from_frame)
+                     : TIME_NEVER,
                  search->seed);
     struct run_options watching = {
         .tuning = options->tuning, .context = campaign, .trace = watch_plain_run};
