@@ -56,7 +56,7 @@ static void check_findings(const struct program *program, const struct outcome *
     cJSON_ArrayForEach(finding, outcome_at(outcome, "findings"))
     {
         if (!says(finding, "kind", "race") && !says(finding, "kind", "stale-cache") &&
-            !says(finding, "kind", "hang"))
+            !says(finding, "kind", "hang") && !says(finding, "type", "rule-47"))
             continue;
         ck_assert_msg(program->type, "%s %s is not quiet: %s", program->source, program->parameters,
                       cJSON_GetStringValue(cJSON_GetObjectItem(finding, "message")));
@@ -122,6 +122,13 @@ static const struct program faults[] = {
     {"streams", "CASE=0", "read-race", "warning", NULL, 0},
     {"streams", "CASE=1", "read-race", "warning", NULL, 0},
     {"streams", "CASE=1 ITEMS=1", "read-race", "warning", NULL, 0},
+    {"idioms", "CASE=0", "write-race", "warning", NULL, 0},
+    {"idioms", "CASE=1", "lost-message", "warning", "only happened to see", 0},
+    {"idioms", "CASE=2", "rule-47", "note", "after it looked", 0},
+    {"idioms", "CASE=3", "deadlock", "error", NULL, 0},
+    {"idioms", "CASE=4", "deadlock", "error", "to become 0x00000001", 0},
+    {"idioms", "CASE=5", "long-wait", "warning", "entered again", 0},
+    {"idioms", "CASE=6", "read-race", "note", "with the old one", 0},
     {"caches", "CASE=0", "stale-read", "error", "DMA channel 0", 0},
     {"caches", "CASE=1", "stale-own-write", "error", NULL, 0},
     {"caches", "CASE=2", "stale-code", "error", "0xE000", 0},
@@ -154,6 +161,10 @@ static const struct program others[] = {
     {"streams", "CASE=5", NULL, NULL, NULL, 0},
     {"streams", "CASE=6", "buffer-reused", "note", NULL, 0},
     {"streams", "CASE=6 FAULT=1", "buffer-reused", "warning", NULL, 0},
+    {"idioms", "CASE=10", NULL, NULL, NULL, 30},
+    {"idioms", "CASE=11", NULL, NULL, NULL, 0},
+    {"idioms", "CASE=12", NULL, NULL, NULL, 0},
+    {"idioms", "CASE=13", "lost-update", "warning", NULL, 0},
     {"waits", "CASE=0", "deadlock", "error", "COMM4 to become 0x0002", 0},
     {"waits", "CASE=1", "deadlock", "error", "lock", 0},
     {"waits", "CASE=2", "deadlock", "error", "COMM0 to become 0x0000", 0},

@@ -61,13 +61,15 @@ static struct message unread_request(struct search *search, const struct suspect
     struct message last = {0};
     if (suspect->wait->cpu != CPU_MSH2 || suspect->awaited->read.key >= SPOT_FRAMES)
         return last;
-    uint32_t stack = search->future.cpus[CPU_MSH2].start.registers[FLOW_SP].bits % MARS_SDRAM_BYTES;
+    uint32_t stack =
+        (search->future.cpus[CPU_MSH2].start.registers[FLOW_SP].bits - 1) % MARS_SDRAM_BYTES;
     for (uint32_t spot = SPOT_SDRAM; spot < SPOT_FRAMES; spot++) {
         bool is_near_stack = spot - stack + FUTURE_STACK_BYTES < 2 * FUTURE_STACK_BYTES;
         if (shadow_cell(&race->shadow, spot)->users != 1U << CPU_MSH2 || is_near_stack)
             continue;
         const struct moment *write = shadow_at(&race->shadow, LAYER_WRITES, spot);
-        if (write->time > last.at.time && !(write->mark & MARK_HANDLER) && race->context->memory[spot])
+        if (write->time > last.at.time && !(write->mark & MARK_HANDLER) &&
+            race->context->memory[spot])
             last = (struct message){*write, spot, write->time};
     }
     return last;
@@ -79,10 +81,9 @@ static const struct message *find_request(struct search *search, struct suspect 
     struct race *race = search->future.race;
     enum cpu cpu = suspect->wait->cpu;
     const struct message *message = &race->messages[cpu][search->future.cpus[cpu].handlers > 0];
-    if (!message->at.time) {
-        suspect->unread = unread_request(search, suspect);
+    suspect->unread = unread_request(search, suspect);
+    if (suspect->unread.at.time > message->at.time)
         message = &suspect->unread;
-    }
     for (unsigned i = 0; i < race->sites.count; i++) {
         const struct site *site = &race->sites.items[i];
         if (site->actor == cpu &&

@@ -15,6 +15,7 @@ enum {
     CONFLICT_LIMIT = CONFLICT_SLOTS / 4 * 3,
     HANDSHAKE_LIMIT = 256,
     TRAFFIC_KEPT = 12,
+    GLIMPSES_KEPT = 4,
     CMD_LEVEL = 8,
     TRAILING_CYCLES = 256, /* a few instructions */
 };
@@ -99,7 +100,7 @@ struct conflict {
     uint32_t torn_spot; /* plus 1: a neighbour of which the reader got the other generation */
 };
 
-/* A CPU's last read of SDRAM that nothing ordered with a write, before or after it. */
+/* A read of SDRAM that nothing ordered with a write, before or after it. */
 struct glimpse {
     struct conflict *conflict;
     uint64_t read_time, write_time;
@@ -172,7 +173,7 @@ struct race {
     unsigned traffic_count;
     struct traffic traffic[TRAFFIC_KEPT]; /* oldest first */
     unsigned pair_count, handshake_count;
-    struct glimpse glimpses[CPU_COUNT];
+    struct glimpse glimpses[CPU_COUNT][GLIMPSES_KEPT]; /* newest first */
     struct conflict_index conflict_index;
     struct order order;
     struct channel channels[CHANNEL_PAIRS][CELL_BYTES / CHANNEL_BYTES];
