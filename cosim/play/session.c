@@ -10,7 +10,8 @@
 #define NS_PER_SECOND UINT64_C(1000000000)
 
 /* A host that falls further behind does not hurry to catch up. */
-enum { MOST_LATE_FRAMES = 6 };
+enum { MOST_LATE_FRAMES = 12 };
+enum { MOST_UNSHOWN_FRAMES = 3 };
 
 struct sitting {
     struct session *session;
@@ -18,7 +19,7 @@ struct sitting {
     struct scenario ended; /* the run's, with the frames that were played; it owns nothing */
     struct report news;    /* the findings told so far */
     size_t told_entries, told_lines; /* of the run's own report */
-    uint64_t due_ns;
+    uint64_t due_ns, shown_ns;
 };
 
 const struct window *session_load_window(struct error *err)
@@ -79,15 +80,20 @@ static void tell_news(struct sitting *sitting)
     tell_checks(sitting);
 }
 
-static void wait_for_frame(struct sitting *sitting)
+/* Waits until the frame that has been played is due, and shows it. A host that is behind, or
+ * hurries, shows only some frames, since that can take as long as to play them. */
+static void present(struct sitting *sitting, bool hurries)
 {
     bool pal = sitting->news.pal;
     uint64_t frame_ns = NS_PER_SECOND * console_lines(pal) * LINE_MCK / console_mck_hz(pal);
-    uint64_t now = uv_hrtime();
-    sitting->due_ns =
-        now > sitting->due_ns + MOST_LATE_FRAMES * frame_ns ? now : sitting->due_ns + frame_ns;
+    uint64_t now = uv_hrtime(), due = sitting->due_ns + frame_ns;
+    sitting->due_ns = hurries || now > due + MOST_LATE_FRAMES * frame_ns ? now : due;
     if (sitting->due_ns > now)
         nanosleep(&(struct timespec){.tv_nsec = (long)(sitting->due_ns - now)}, NULL);
+    else if (now < sitting->shown_ns + MOST_UNSHOWN_FRAMES * frame_ns)
+        return;
+    sitting->session->window->show(machine_picture(sitting->run->now.machine));
+    sitting->shown_ns = uv_hrtime();
 }
 
 /* What a real pad of this kind could report: it cannot rock both ways at once. */
@@ -135,11 +141,9 @@ static bool drive(void *context, struct run *run, struct error *err)
         struct controls controls = window->poll();
         if ((!controls.is_paused || run->now.frame == 0) && !play_frame(sitting, controls, err))
             return false;
-        window->show(machine_picture(run->now.machine));
         if (controls.quits)
             break;
-        if (!controls.hurries || controls.is_paused)
-            wait_for_frame(sitting);
+        present(sitting, controls.hurries && !controls.is_paused);
     }
     sitting->ended = *run->now.scenario;
     sitting->ended.frames = run->now.frame;
