@@ -13,6 +13,9 @@
 enum { MOST_LATE_FRAMES = 12 };
 enum { MOST_UNSHOWN_FRAMES = 3 };
 
+/* A look for races and hangs can take as long as a frame. */
+enum { LOOK_FRAMES = 30 };
+
 struct sitting {
     struct session *session;
     struct run *run;
@@ -59,8 +62,8 @@ static void tell_checks(struct sitting *sitting)
     struct check_probe probe = run_probe(run);
     struct findings found = {0};
     if (run->checker)
-        checker_news(run->checker, frame_start_time(run->now.frame, sitting->news.pal), &probe,
-                     &found);
+        checker_news(run->checker, frame_start_time(run->now.frame, sitting->news.pal),
+                     run->now.frame % LOOK_FRAMES == 0 ? &probe : NULL, &found);
     for (size_t i = 0; i < found.count; i++)
         tell(sitting, &found.items[i], false);
     findings_free(&found);

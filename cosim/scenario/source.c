@@ -125,10 +125,11 @@ static bool is_replaced(const struct json *json, const char *key)
 bool source_check_replace(const struct json *json, const char *const keys[])
 {
     const cJSON *list = json_get(json->root, "replace");
-    int index;
+    const char *key = "";
     bool ok = json_list(json, list);
     for (const cJSON *item = ok && list ? list->child : NULL; ok && item; item = item->next)
-        ok = json_word(json, item, "key", keys, &index);
+        ok = json_string(json, item, &key) &&
+             (word_choose(key, "key", keys, json->err) >= 0 || json_blame(json, item));
     return ok;
 }
 

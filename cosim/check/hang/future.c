@@ -127,12 +127,20 @@ bool future_may_change(const struct future *future, uint32_t key, unsigned size)
 
 static void mark(struct future *future, uint32_t key, uint32_t end)
 {
-    for (; key < end; key++) {
-        bool is_whole = key % 8 == 0 && end - key >= 8;
-        uint8_t bits = is_whole ? 0xff : 1U << key % 8;
-        future->has_grown |= (future->changes[key / 8] & bits) != bits;
-        future->changes[key / 8] |= bits;
-        key += is_whole ? 7 : 0;
+    while (key < end) {
+        uint8_t *first = &future->changes[key / 8];
+        uint32_t whole = key % 8 == 0 ? (end - key) / 8 : 0;
+        if (whole == 0) {
+            future->has_grown |= !is_marked(future, key);
+            *first |= 1U << key++ % 8;
+            continue;
+        }
+        /* Each byte equals the next if they are all alike. */
+        if (*first != 0xff || memcmp(first, first + 1, whole - 1) != 0) {
+            future->has_grown = true;
+            memset(first, 0xff, whole);
+        }
+        key += 8 * whole;
     }
 }
 
