@@ -29,8 +29,7 @@ static void print_lines_to_paste(const struct debugger *debugger, const struct s
                 processes->pids[cpu]);
         if (elf)
             print_path(elf);
-        fprintf(stderr, "%s -ex 'target remote 127.0.0.1:%u'\n", elf ? "" : " -ex 'set endian big'",
-                debugger->first_port + cpu);
+        fprintf(stderr, " -ex 'target remote 127.0.0.1:%u'\n", debugger->first_port + cpu);
     }
     fprintf(stderr, "# busd is process %d\n", processes->busd_pid);
     fprintf(stderr,

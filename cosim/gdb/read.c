@@ -1,6 +1,7 @@
 /* From a debugger's bytes to requests. */
 #include "cosim/base/bytes.h"
 #include "cosim/gdb/packet.h"
+#include "cosim/gdb/target.h"
 
 #include <assert.h>
 #include <stdio.h>
@@ -9,26 +10,8 @@
 enum { CONTROL_C = 0x03, ESCAPE = '}', ESCAPED_BIT = 0x20 };
 
 #define MALFORMED "E01"
-
-#define REGISTER(name, type) "<reg name='" name "' bitsize='32' type='" type "'/>"
-#define DATA(name) REGISTER(name, "int32")
-#define POINTER(name) REGISTER(name, "data_ptr")
-#define DESCRIPTION(architecture, features)                \
-    "<?xml version='1.0'?><!DOCTYPE target SYSTEM "        \
-    "'gdb-target.dtd'><target><architecture>" architecture \
-    "</architecture><osabi>none</osabi>" features "</target>"
-
-/* clang-format off */
-static const char m68k_description[] = DESCRIPTION("m68k:68000",
-    "<feature name='org.gnu.gdb.m68k.core'>"
-    DATA("d0") DATA("d1") DATA("d2") DATA("d3") DATA("d4") DATA("d5") DATA("d6") DATA("d7")
-    POINTER("a0") POINTER("a1") POINTER("a2") POINTER("a3") POINTER("a4") POINTER("a5")
-    POINTER("fp") POINTER("sp") DATA("ps") REGISTER("pc", "code_ptr")
-    "</feature>");
-/* clang-format on */
-
-/* GDB takes no list of registers for an SH. */
-static const char sh2_description[] = DESCRIPTION("sh2", "");
+#define NO_SUCH_FILE "F-1,2"
+#define FILE_DESCRIPTOR "1"
 
 /* What is left of a packet's body. Once a part is missing, `is_bad` stays set. */
 struct cursor {
@@ -111,15 +94,42 @@ static void answer(struct gdb_request *request, const char *text)
     snprintf((char *)request->data, sizeof request->data, "%s", text);
 }
 
-static void describe_target(struct cursor *cursor, enum cpu cpu, struct gdb_request *request)
+/* With the part of the text that the packet asks for. */
+static void answer_part(struct cursor *cursor, const char *text, struct gdb_request *request)
 {
-    const char *text = cpu == CPU_M68K ? m68k_description : sh2_description;
-    expect(cursor, "target.xml:");
     take_range(cursor, request);
     text += time_min(request->address, strlen(text));
     int length = (int)time_min(request->length, GDB_DATA_BYTES - 1);
     snprintf((char *)request->data, sizeof request->data, "%c%.*s",
              strlen(text) > (size_t)length ? 'm' : 'l', length, text);
+}
+
+/* The blank program is the only file; none of the host's is served. */
+static void open_file(struct cursor *cursor, struct gdb_request *request)
+{
+    take_hex(cursor, request->data);
+    bool is_there = strcmp((const char *)request->data, GDB_BLANK_PROGRAM_PATH) == 0;
+    answer(request, is_there ? "F" FILE_DESCRIPTOR : NO_SUCH_FILE);
+    cursor->at = cursor->end;
+}
+
+static void read_file(struct cursor *cursor, struct gdb_request *request)
+{
+    const Elf32_Ehdr program = gdb_blank_program();
+    uint32_t wanted = take_number(cursor);
+    expect(cursor, ",");
+    size_t start = time_min(take_number(cursor), sizeof program);
+    size_t count = time_min(wanted, sizeof program - start);
+    uint8_t *out = request->data;
+    out += snprintf((char *)out, sizeof request->data, "F%zx;", count);
+    for (size_t i = start; i < start + count; i++) {
+        /* This finds 0 too, which an answer cannot hold. */
+        uint8_t byte = ((const uint8_t *)&program)[i];
+        bool is_escaped = strchr("#$}*", byte) != NULL;
+        if (is_escaped)
+            *out++ = ESCAPE;
+        *out++ = byte ^ (is_escaped ? ESCAPED_BIT : 0);
+    }
 }
 
 /* There is one thread, so the first action is the one. */
@@ -187,11 +197,12 @@ static bool parse_word(struct cursor *cursor, struct gdb_request *request)
     } words[] = {
         {"qSupported", GDB_ANSWER,
          "PacketSize=800;QStartNoAckMode+;qXfer:features:read+;swbreak+;hwbreak+;vContSupported+;"
-         "ReverseStep+;ReverseContinue+"},
+         "ReverseStep+;ReverseContinue+;qXfer:exec-file:read+"},
         {"QStartNoAckMode", GDB_STOP_ACKS, "OK"},
         {"qAttached", GDB_ANSWER, "1"},
         {"qSymbol", GDB_ANSWER, "OK"},
         {"vCont?", GDB_ANSWER, "vCont;c;C;s;S;r"},
+        {"vFile:close:", GDB_ANSWER, "F0"},
         {"vKill", GDB_KILL, ""},
         {"bc", GDB_CONTINUE_BACK, ""},
         {"bs", GDB_STEP_BACK, ""},
@@ -237,7 +248,14 @@ static bool parse_letter(struct cursor *cursor, enum cpu cpu, struct gdb_request
 static bool parse_arguments(struct cursor *cursor, enum cpu cpu, struct gdb_request *request)
 {
     if (take(cursor, "qXfer:features:read:")) {
-        describe_target(cursor, cpu, request);
+        expect(cursor, "target.xml:");
+        answer_part(cursor, gdb_target_description(cpu), request);
+    } else if (take(cursor, "qXfer:exec-file:read::")) {
+        answer_part(cursor, GDB_BLANK_PROGRAM_PATH, request);
+    } else if (take(cursor, "vFile:open:")) {
+        open_file(cursor, request);
+    } else if (take(cursor, "vFile:pread:" FILE_DESCRIPTOR ",")) {
+        read_file(cursor, request);
     } else if (take(cursor, "qRcmd,")) {
         request->kind = GDB_MONITOR;
         request->length = take_hex(cursor, request->data);

@@ -122,8 +122,6 @@ struct gdb *gdb_attach(const struct target *target, enum cpu cpu, const char *st
     char *elf = stem ? text_format("%s.%s.elf", stem, cpu == CPU_M68K ? "m68k" : "sh2") : NULL;
     struct gdb *gdb = gdb_start(elf);
     free(elf);
-    if (!stem)
-        gdb_do(gdb, "set endian big");
     ck_assert_says(gdb, "Remote debugging using", "target remote 127.0.0.1:%u", target->port + cpu);
     return gdb;
 }

@@ -21,7 +21,7 @@ static void check_request(const struct gdb_request *request, enum cpu cpu)
     char packet[GDB_PACKET_BYTES];
     if (kind <= GDB_STOP_ACKS)
         fuzz_require(gdb_write_text((const char *)request->data, packet) < sizeof packet &&
-                         !strpbrk((const char *)request->data, "$#}*"),
+                         !strpbrk((const char *)request->data, "$#*"),
                      "the answer is no packet");
 }
 
