@@ -136,10 +136,12 @@ static void post_fill(struct adapter *adapter, uint64_t time, struct mars_bits b
     const struct mars_vdp *vdp = &adapter->state->shared.mars.vdp;
     actor_read_parts(&adapter->actor, time, MARS_PART_FILL | MARS_PART_DISPLAY);
     struct mars_fill fill = mars_vdp_fill(vdp, actor_device_time(&adapter->actor, time));
+    uint16_t word = mars_merge(vdp->fill_data, bits);
     for (size_t i = 0; i < COUNT_OF(fill.runs) && fill.runs[i].words; i++)
-        adapter_store(
-            adapter, time, ADAPTER_FRAME,
-            bus_fill(fill.runs[i].start, fill.runs[i].words, mars_merge(vdp->fill_data, bits)));
+        adapter_store(adapter, time, ADAPTER_FRAME,
+                      bus_fill(fill.runs[i].start, fill.runs[i].words, word));
+    if (adapter->on_fill)
+        adapter->on_fill(adapter->fill_context, &fill, word);
 }
 
 /* Leaves out the parts that a byte write, or a write by this CPU, cannot change. */

@@ -42,6 +42,10 @@ struct adapter {
     uint16_t control_bits;
 
     struct adapter_core core;
+
+    /* NULL, or told of the fill that a write has just begun. */
+    void (*on_fill)(void *context, const struct mars_fill *fill, uint16_t word);
+    void *fill_context;
 };
 
 /* Fills in the model's `shared`. */

@@ -54,8 +54,8 @@ void session_say_access(struct session *session, const struct tap_hit *hit)
     enum cpu cpu = stamp_actor(hit->stamp);
     FILE *out = session->out;
     session_say_time(session, stamp_time(hit->stamp));
-    fprintf(out, ": %s%s ", event->flags & TRACE_Z80 ? "the Z80" : cpu_name(cpu),
-            event->flags & TRACE_DMA ? "'s DMAC" : "");
+    fprintf(out, ": %s%s%s ", event->flags & TRACE_Z80 ? "the Z80" : cpu_name(cpu),
+            event->flags & TRACE_DMA ? "'s DMAC" : "", hit->is_fill ? "'s fill" : "");
     if (event->is_write)
         fprintf(out, "wrote 0x%0*X to ", 2 * event->size, event->value);
     else

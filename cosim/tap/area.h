@@ -72,7 +72,7 @@ struct tap_hit {
     uint64_t stamp, place;
     struct spy_event event;
     uint32_t kinds; /* enum tap_kind; of an instruction, 0 unless it is at a breakpoint */
-    uint32_t is_step;
+    uint16_t is_step, is_fill;
 };
 
 /* How far a step has got. All zeroes is its start. */

@@ -70,9 +70,7 @@ static uint32_t kinds_met(struct tap *tap, const struct tap_hit *hit)
 {
     const struct spy_event *event = &hit->event;
     uint32_t kinds = 0;
-    uint32_t possible = !event->size      ? TAP_EXECUTE
-                        : event->is_write ? TAP_WRITE | TAP_CHANGE
-                                          : TAP_READ;
+    uint32_t possible = !event->size ? TAP_EXECUTE : event->is_write ? TAP_ANY_WRITE : TAP_READ;
     for (uint32_t i = 0; i < tap->orders->point_count; i++) {
         const struct tap_point *point = &tap->orders->points[i];
         if (point->kinds & possible &&
@@ -139,14 +137,50 @@ bool hits_judge(struct tap *tap, const struct spy_event *event)
     return matters;
 }
 
+static bool is_watched(const struct tap *tap, uint32_t kinds, uint64_t place, uint32_t bytes)
+{
+    for (uint32_t i = 0; i < tap->orders->point_count; i++) {
+        const struct tap_point *point = &tap->orders->points[i];
+        if (point->kinds & kinds && tap_point_meets(point, place, bytes))
+            return true;
+    }
+    return false;
+}
+
 bool hits_cover(void *context, uint32_t address, uint32_t bytes)
 {
     const struct tap *tap = context;
     uint64_t place = tap_place(tap->adapter->segment->wiring, tap->adapter->cpu, address);
-    for (uint32_t i = 0; i < tap->orders->point_count; i++) {
-        const struct tap_point *point = &tap->orders->points[i];
-        if (point->kinds & TAP_READ && tap_point_meets(point, place, bytes))
-            return true;
+    return is_watched(tap, TAP_READ, place, bytes);
+}
+
+/* One hit for each watched word. */
+static void judge_filled(struct tap *tap, struct tap_hit hit, uint32_t start, uint32_t bytes)
+{
+    uint32_t base =
+        tap->adapter->cpu == CPU_M68K ? MARS_M68K_FRAME : MARS_SH2_THROUGH + MARS_SH2_FRAME;
+    if (!is_watched(tap, TAP_ANY_WRITE, tap_place_in(MARS_FRAME, start), bytes))
+        return;
+    for (uint32_t offset = start; offset < start + bytes && hits_are_wanted(tap, hit.event.began);
+         offset += hit.event.size) {
+        hit.event.address = base + offset;
+        find_points(tap, &hit);
+        if (hit.kinds)
+            keep(tap, &hit);
     }
-    return false;
+}
+
+void hits_note_fill(void *context, const struct mars_fill *fill, uint16_t word)
+{
+    struct tap *tap = context;
+    struct tap_hit hit = {actor_stamp(&tap->adapter->actor, tap->last_write.time),
+                          .event = tap->last_write, .is_fill = true};
+    if (!tap->spy.wants_writes || tap->is_editing ||
+        !tap_span_has(tap->orders->accesses, hit.stamp))
+        return;
+    hit.event.size = sizeof word;
+    hit.event.value = word;
+    for (size_t i = 0; i < COUNT_OF(fill->runs); i++)
+        judge_filled(tap, hit, fill->runs[i].start % MARS_BUFFER_BYTES,
+                     fill->runs[i].words * sizeof word);
 }

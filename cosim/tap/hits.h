@@ -15,4 +15,7 @@ bool hits_judge(struct tap *tap, const struct spy_event *event);
 void hits_note_interrupt(void *context, uint64_t time, uint32_t pc);
 bool hits_cover(void *context, uint32_t address, uint32_t bytes);
 
+/* For struct adapter. A fill's words count as written by the store that began it. */
+void hits_note_fill(void *context, const struct mars_fill *fill, uint16_t word);
+
 #endif

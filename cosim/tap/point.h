@@ -28,6 +28,7 @@ enum tap_kind {
     TAP_READ = 1 << 1,
     TAP_WRITE = 1 << 2,
     TAP_CHANGE = 1 << 3, /* a write, unless it is known to store what is there */
+    TAP_ANY_WRITE = TAP_WRITE | TAP_CHANGE,
 };
 
 struct tap_point {

@@ -93,6 +93,8 @@ static bool tell(void *context, const struct spy_event *event)
     struct tap *tap = context;
     if (tap->is_editing)
         return false;
+    if (event->is_write)
+        tap->last_write = *event;
     bool awaits_slot = tap->spy.code_filter == tap->all_code;
     if (awaits_slot && event->in_slot && !event->size) {
         apply_edits(tap, event->time, true);
@@ -109,7 +111,7 @@ static void set_spy(struct tap *tap, bool wants_hits, bool awaits_slot)
         kinds |= tap->orders->points[i].kinds;
     tap->spy.code_filter = awaits_slot ? tap->all_code : tap->orders->code_filter;
     tap->spy.wants_reads = kinds & TAP_READ;
-    tap->spy.wants_writes = kinds & (TAP_WRITE | TAP_CHANGE);
+    tap->spy.wants_writes = kinds & TAP_ANY_WRITE;
     tap->board.set_spy(tap->adapter->actor.model.context,
                        wants_hits || awaits_slot ? &tap->spy : NULL);
 }
@@ -153,6 +155,8 @@ struct tap *tap_new(struct adapter *adapter, const struct tap_board *board)
         &area->results[adapter->cpu],
         .spy = {tap, .tell = tell, .interrupted = hits_note_interrupt, .covers = hits_cover}};
     memset(tap->all_code, 1, sizeof tap->all_code);
+    adapter->on_fill = hits_note_fill;
+    adapter->fill_context = tap;
     gdb_server_start(adapter->cpu, area->servers.first_port + adapter->cpu,
                      area->servers.links[adapter->cpu]);
     return tap;

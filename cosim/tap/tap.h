@@ -21,6 +21,7 @@ struct tap {
     const struct tap_orders *orders;
     struct tap_results *results;
     struct spy spy;
+    struct spy_event last_write; /* that the spy has told of */
     bool is_editing;
     uint8_t all_code[SPY_FILTER_BYTES];
 };
