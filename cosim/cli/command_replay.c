@@ -61,8 +61,9 @@ static enum status run_replay(const struct options *options, struct replay *repl
               replay_run(replay, &run_options, &report, err);
     gdb_end(&debugger);
     terminal_end(&terminal);
-    ok = ok && page_option_write(options, &replay->scenario, &report, err);
-    replay->is_edited = debugger.has_changed_run;
+    ok = ok && (!gdb_allows_output(&debugger, options->report, &report) ||
+                page_option_write(options, &replay->scenario, &report, err));
+    replay->is_edited = debugger.has_changed_run || debugger.has_cut_run;
     if (replay->is_edited)
         replay->divergence.message[0] = '\0';
     enum status status = ok                    ? conclude(options, replay, &report, err)

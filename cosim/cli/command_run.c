@@ -52,7 +52,8 @@ static bool take_report(struct batch *batch, struct report *report, const char *
         baseline_add(&batch->baseline, report);
     baseline_apply(&batch->baseline, report);
     const struct scenario *scenario = &batch->plan.scenario;
-    if (!(is_single(batch) ? page_option_write(options, scenario, report, err)
+    if (gdb_allows_output(&batch->debugger, options->report, report) &&
+        !(is_single(batch) ? page_option_write(options, scenario, report, err)
                            : page_option_add(&batch->page, options, name, scenario, report, err)))
         return false;
 
@@ -72,6 +73,21 @@ static bool take_report(struct batch *batch, struct report *report, const char *
     return true;
 }
 
+static bool write_recording(const struct batch *batch, const struct scenario *scenario,
+                            struct report *report, struct error *err)
+{
+    const char *path = batch->options->record;
+    if (!gdb_allows_output(&batch->debugger, path, report))
+        return true;
+    struct scenario as_run = *scenario; /* it owns nothing */
+    if (batch->debugger.has_cut_run)
+        as_run.frames = (uint32_t)report->frames;
+    if (!recording_write(path, &as_run, report, err))
+        return false;
+    paths_add(&report->written, text_format("%s", path));
+    return true;
+}
+
 static bool run_one(struct batch *batch, size_t index, struct error *err)
 {
     const struct scenario *scenario = plan_scenario(&batch->plan, index, err);
@@ -87,9 +103,7 @@ static bool run_one(struct batch *batch, size_t index, struct error *err)
         gdb_end(&batch->debugger);
         terminal_end(&terminal);
     }
-    ok = ok && (!record || recording_write(record, scenario, &report, err));
-    if (ok && record)
-        paths_add(&report.written, text_format("%s", record));
+    ok = ok && (!record || write_recording(batch, scenario, &report, err));
     ok = ok && take_report(batch, &report, batch->plan.names.items[index], err);
     if (!ok)
         junit_add_error(&batch->junit, batch->plan.names.items[index], err->message);
@@ -158,9 +172,6 @@ static bool check_usage(const struct options *options, struct error *err)
         return error_set(err, "name a ROM or a scenario, as in `cosim run game.32x`");
     if (options->gdb_port && (options->operand_count > 1 || options->sweeps.count))
         return error_set(err, "--gdb takes one run, so name one file and sweep nothing");
-    if (options->gdb_port && options->record)
-        return error_set(err, "a recording cannot hold a debugger's edits: record without --gdb, "
-                              "then use `cosim replay --gdb`");
     if (options->baseline && options->write_baseline)
         return error_set(err, "--baseline and --write-baseline do not go together");
     return true;

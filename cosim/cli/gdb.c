@@ -60,3 +60,14 @@ void gdb_end(struct debugger *debugger)
     if (debugger->first_port)
         debugger_close(debugger);
 }
+
+bool gdb_allows_output(const struct debugger *debugger, const char *path, struct report *report)
+{
+    if (!path || !debugger->has_edits)
+        return true;
+    paths_add(&report->remarks,
+              text_format("%s was not written, since a debugger's writes and holds cannot be "
+                          "played again",
+                          path));
+    return false;
+}

@@ -13,4 +13,8 @@ bool gdb_begin(struct debugger *debugger, const struct options *options,
                struct run_options *run_options, struct error *err);
 void gdb_end(struct debugger *debugger);
 
+/* For an output that plays the run again, which no edit survives. If false, the report says why.
+ * `path` is NULL if none was asked for. */
+bool gdb_allows_output(const struct debugger *debugger, const char *path, struct report *report);
+
 #endif

@@ -6,8 +6,6 @@
 bool page_option_check(const struct options *options, const struct scenario *scenario,
                        struct error *err)
 {
-    if (options->report && options->gdb_port)
-        return error_set(err, "--report plays the run again, which a debugger's edits rule out");
     const struct paths operands = {options->operands, options->operand_count, 0};
     return !options->report || (output_check(options->report, &scenario->inputs, err) &&
                                 output_check(options->report, &operands, err));

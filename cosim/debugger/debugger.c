@@ -66,17 +66,17 @@ static bool end_early(struct session *session)
     struct timeline *timeline = &session->timeline;
     struct run *run = timeline->run;
     uint64_t reached = stamp_max(session->position.moment.stamp, timeline->gate.heard);
-    if (timeline->is_finished)
-        return true;
     run->shortened = *run->whole;
-    run->shortened.cut_short = true;
     run->shortened.frames =
         (uint32_t)time_min(run->now.scenario->frames, timeline_frame_of(timeline, reached) + 1);
+    run->shortened.cut_short |= run->shortened.frames < run->whole->frames;
     run->now.scenario = &run->shortened;
     while (!timeline->is_finished)
         if (!timeline_seek(timeline, timeline_frame_of(timeline, timeline->gate.heard)) ||
             !timeline_advance(timeline, timeline_next_due(timeline)))
             return false;
+    /* They were spaced for the whole run. */
+    run->now.report->waypoint_count = 0;
     return true;
 }
 
@@ -99,15 +99,20 @@ static bool run_session(struct debugger *debugger, struct session *session, stru
         return false;
     struct machine_stats processes = machine_stats(run->now.machine);
     debugger->on_ready(debugger, run->now.scenario, &processes);
-    if (!serve(session) || (session->is_killed && !end_early(session)))
+    if (!serve(session))
         return false;
+    debugger->has_cut_run = !session->timeline.is_finished;
+    if (debugger->has_cut_run && !end_early(session))
+        return false;
+    debugger->has_changed_run = session->timeline.is_edited;
+    for (enum cpu cpu = 0; cpu < CPU_COUNT; cpu++)
+        debugger->has_edits |= session->timeline.area->edits[cpu].count > 0;
 
     struct report *report = run->now.report;
-    if (session->timeline.is_edited)
+    if (debugger->has_changed_run)
         paths_add(&report->remarks, text_format("the run was changed from a debugger"));
-    if (session->is_killed)
+    if (debugger->has_cut_run)
         paths_add(&report->remarks, text_format("the run was ended from a debugger"));
-    debugger->has_changed_run = session->timeline.is_edited || session->is_killed;
     say_farewell(session, !report_passed(report));
     return true;
 }

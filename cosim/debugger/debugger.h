@@ -14,7 +14,9 @@ struct debugger {
 
     struct run_driver driver; /* for the options of one run */
     bool lacks_port;          /* that run failed before it began, for want of a port */
-    bool has_changed_run;     /* by an edit, or by ending it early */
+    bool has_changed_run;     /* by an edit or an injected fault */
+    bool has_edits;           /* which, unlike the faults, the report does not hold */
+    bool has_cut_run;         /* short of the scenario's frames */
 
     struct tap_servers servers;
     int links[CPU_COUNT];

@@ -218,6 +218,15 @@ static void gather(struct run *run)
     report_assign_ids(report);
 }
 
+static struct profiler *choose_profiler(const struct run *run)
+{
+    const struct scenario *scenario = run->now.scenario;
+    if (run->options->profiler || !run->measures || !profiling_is_needed(scenario))
+        return run->options->profiler;
+    struct profile_config config = profiling_config(scenario);
+    return profiler_new(&config);
+}
+
 bool run_begin(struct run *run, struct error *err)
 {
     if (run->now.scenario == &run->shortened)
@@ -233,7 +242,7 @@ bool run_begin(struct run *run, struct error *err)
                                        .fail_on = scenario->fail_on};
     figures_add_all(&run->now.report->parameters, &scenario->parameters);
     run->now.frame = 0;
-    run->now.profiler = run->options->profiler;
+    run->now.profiler = choose_profiler(run);
     run->sound = (struct wav){.pal = scenario->pal};
     run->debug_port = (struct debug_port){0};
     run->whole = scenario;
@@ -277,10 +286,12 @@ void run_end(struct run *run)
         machine_stop(run->now.machine);
     if (run->checker)
         checker_free(run->checker);
+    if (!run->options->profiler)
+        profiler_free(run->now.profiler);
     player_free(&run->player);
     judge_free(&run->judge);
     wav_free(&run->sound);
-    *run = (struct run){run->options, run->has_outputs,
+    *run = (struct run){run->options, run->has_outputs, run->measures,
                         .now = {.scenario = run->whole ? run->whole : run->now.scenario,
                                 .report = run->now.report}};
 }
@@ -290,17 +301,11 @@ bool run_scenario(const struct scenario *scenario, const struct run_options *opt
 {
     uint64_t start_ns = uv_hrtime();
     const struct run_driver *driver = options->driver;
-    struct run_options own = *options;
-    if (!own.profiler && !driver && profiling_is_needed(scenario)) {
-        struct profile_config config = profiling_config(scenario);
-        own.profiler = profiler_new(&config);
-    }
-    struct run run = {&own, .has_outputs = true, .now = {.scenario = scenario, .report = report}};
+    struct run run = {options, .has_outputs = true, .measures = true,
+                      .now = {.scenario = scenario, .report = report}};
     bool ok = run_begin(&run, err) && run_set_faults(&run, NULL, 0, err) &&
               (driver ? driver->finish(driver->context, &run, err) : run_finish(&run, err));
     run_end(&run);
-    if (!options->profiler)
-        profiler_free(own.profiler);
     report->seconds = (double)(uv_hrtime() - start_ns) / 1e9;
     return ok;
 }

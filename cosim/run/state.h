@@ -11,6 +11,7 @@
 struct run {
     const struct run_options *options;
     bool has_outputs; /* else it writes no file, and draws only what an expectation looks at */
+    bool measures;    /* it makes a profiler of its own, if it needs one and is given none */
     struct moment now;
     uint32_t next_frame;     /* at which anything is due */
     struct checker *checker; /* NULL if the checks are off */

@@ -1,6 +1,9 @@
-patient = custom_target(input: 'patient.s',
-  output: ['patient.32x', 'patient.m68k.elf', 'patient.sh2.elf'],
-  command: [build_rom, '@OUTDIR@' / 'patient'], depfile: 'patient.d')
+debugged = []
+foreach name : ['patient', 'reach']
+  debugged += custom_target(input: name + '.s',
+    output: [name + '.32x', name + '.m68k.elf', name + '.sh2.elf'],
+    command: [build_rom, '@OUTDIR@' / name], depfile: name + '.d')
+endforeach
 
 remote = declare_dependency(
   dependencies: gdb,
@@ -12,13 +15,15 @@ foreach suite, sources : {
   'host': [],
   'monitor': [],
   'one': [],
+  'outputs': [],
+  'reach': [],
   'together': [],
   'walk': ['../machine/chatter.c'],
 }
   test('gdb-' + suite,
     executable(suite + '_test', suite + '_test.c', sources,
       dependencies: [test_cosim, remote], link_with: debugger_rig),
-    suite: 'debugger', depends: [cosim_exe, processes, patient, scenario_roms, device_files, wired],
+    suite: 'debugger', depends: [cosim_exe, processes, debugged, scenario_roms, device_files, wired],
     timeout: 900)
 endforeach
 
