@@ -278,7 +278,7 @@ static enum status stress_sweep(struct series *series, struct error *err)
     size_t points = sweep_points(&series->sweep);
     /* Every point is checked before any is run. */
     for (size_t i = 0; i < 2 * points && worst < STATUS_BAD_INPUT && !interrupted; i++) {
-        enum status status = stress_point(series, i % points, i < points, err);
+        enum status status = stress_point(series, i < points ? i : i - points, i < points, err);
         worst = status > worst ? status : worst;
     }
     if (worst < STATUS_BAD_INPUT)
