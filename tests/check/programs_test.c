@@ -124,6 +124,7 @@ static const struct program faults[] = {
     {"streams", "CASE=1 ITEMS=1", "read-race", "warning", NULL, 0},
     {"idioms", "CASE=0", "write-race", "warning", NULL, 0},
     {"idioms", "CASE=1", "lost-message", "warning", "only happened to see", 0},
+    {"idioms", "CASE=1 WAITS_AGAIN=1", "lost-message", "warning", "only happened to see", 0},
     {"idioms", "CASE=2", "rule-47", "note", "after it looked", 0},
     {"idioms", "CASE=3", "deadlock", "error", NULL, 0},
     {"idioms", "CASE=4", "deadlock", "error", "to become 0x00000001", 0},

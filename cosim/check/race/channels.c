@@ -185,6 +185,7 @@ static void note_exchange(struct race *race, const struct access *read,
         !moment_after(signal, shadow_at(&race->shadow, cpu, read->spot)))
         return;
     waiter->seen_time = read->at.time;
+    waiter->seen_by = read->site;
     waiter->handshake = find_handshake(race, read, signal);
     if (!waiter->handshake)
         return;
@@ -286,13 +287,19 @@ void channels_outrun(struct race *race, const struct access *write, struct site 
 
     store_sized(bytes + write->spot % CELL_BYTES, write->size, write->value);
     enum cpu sender = actor_cpu(signal->actor), taker = actor_cpu(write->actor);
+    struct moment seen = *read;
+    if (sender == taker && state->seen_by != waiter) {
+        waiter = state->seen_by;
+        seen = (struct moment){state->seen_time, waiter->place.pc, CALL_ROOT, read->actor, 0};
+        before = verdict_on(race, waiter, spot, word, load16(race->context->memory + word));
+    }
     if (before == VERDICT_LEAVES && sender != waiter->place.cpu &&
         verdict_on(race, waiter, spot, word, load16(bytes + word % CELL_BYTES)) == VERDICT_STAYS) {
         struct conflict *conflict = conflicts_add(
             race, sender == taker ? CONFLICT_WITHDRAWN : CONFLICT_TAKEN, write, signal);
         if (conflict && conflict->count == 1) {
             conflict->reader_site = waiter;
-            conflict->reader = *read;
+            conflict->reader = seen;
         }
     }
 }

@@ -62,6 +62,7 @@ struct channel {
     } bytes[CHANNEL_BYTES];
     struct channel_waiter {
         uint64_t seen_time;
+        struct site *seen_by;
         unsigned handshake;  /* an index, plus 1 */
         uint32_t waiting_pc; /* of its last read, unless that ended the wait */
         /* A value that would have ended its present wait, and the write that took it away. */

@@ -1,6 +1,7 @@
 /* Protocols that look like faults and are none, and their neighbours that are. */
         default CASE, 0
         default FAULT, 0
+        default WAITS_AGAIN, 0
 
 PETERSON = 0            /* with FAULT nobody raises a flag before giving the turn away */
 PULSE = 1               /* with FAULT the sender lowers its flag after a delay, not an answer */
@@ -144,6 +145,9 @@ proc master_main
         tst     r0,r0
         bt      1b
         put_word COMM5, 1
+    .if WAITS_AGAIN
+        await_word COMM4, 0
+    .endif
   .elseif CASE == CLEARS_CMD
         enable_interrupts INT_CMD
   .elseif CASE == FIRST_REQUEST
