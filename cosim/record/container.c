@@ -91,7 +91,7 @@ static bool unpack(struct unpacker *from, size_t limit, struct blob *blob)
 {
     size_t packed = ZSTD_findFrameCompressedSize(from->next, from->end - from->next);
     if (ZSTD_isError(packed))
-        return is_damaged(from, ZSTD_getErrorName(packed));
+        return is_damaged(from, "it is cut short, or a part is garbled");
     unsigned long long bytes = ZSTD_getFrameContentSize(from->next, packed);
     if (bytes == ZSTD_CONTENTSIZE_ERROR || bytes == ZSTD_CONTENTSIZE_UNKNOWN || bytes == 0)
         return is_damaged(from, "a part does not say its size");
