@@ -26,7 +26,7 @@ static int read_all(int fd, size_t limit, struct blob *blob)
     if ((size_t)status.st_size > limit)
         return EFBIG;
 
-    size_t capacity = (size_t)status.st_size + READ_BYTES + 1;
+    size_t capacity = (S_ISREG(status.st_mode) ? (size_t)status.st_size : limit) + READ_BYTES + 1;
     blob->data = alloc_checked(malloc(capacity));
     while (blob->bytes <= limit) {
         blob->data = alloc_room(blob->data, &capacity, blob->bytes + READ_BYTES + 1, 1);
