@@ -11,7 +11,7 @@
 enum {
     MARS_FIFO_WORDS = 8,
     MARS_FIFO_BLOCK_WORDS = 4,
-    MARS_TRAY_WORDS = 128, /* more than the 68000 can write within the skew of a free run */
+    MARS_TRAY_WORDS = 256, /* more than the 68000 can write within the skew of a free run */
     MARS_TRAY_COUNT_MASK = (1 << 26) - 1, /* counts of words wrap here */
 };
 

@@ -173,6 +173,30 @@ void sh2_hold(struct sh2 *cpu, uint64_t until)
     cpu->state->now = time_max(cpu->state->now, until);
 }
 
+bool sh2_dma_is_fed(const struct sh2 *cpu)
+{
+    const struct sh2_dmac *dmac = &cpu->state->units.dmac;
+    for (unsigned n = 0; n < SH2_DMA_CHANNELS; n++)
+        if (dmac_wanted(dmac, n) || (dmac_is_enabled(dmac, n) && dmac->channels[n].requests))
+            return true;
+    return false;
+}
+
+void sh2_run_dma(struct sh2 *cpu, uint64_t until)
+{
+    struct sh2_state *state = cpu->state;
+    cpu->until = until;
+    while (state->now < cpu->until && sh2_dma_is_fed(cpu)) {
+        uint64_t step_at = cpu->dma_active ? state->bus_free_at : TIME_NEVER;
+        if (state->now >= cpu->next_event)
+            sh2_serve_units(cpu);
+        else if (state->now >= step_at)
+            sh2_dma_step(cpu);
+        else
+            sh2_hold(cpu, time_min(cpu->until, time_min(step_at, cpu->next_event)));
+    }
+}
+
 void sh2_set_irl(struct sh2 *cpu, unsigned level)
 {
     cpu->state->units.intc.irl = level;

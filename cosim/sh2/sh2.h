@@ -126,6 +126,12 @@ void sh2_forget_loop(struct sh2 *cpu);
 /* Lets time pass with the CPU and DMAC held, as by a bus that does not answer. Timers go on. */
 void sh2_hold(struct sh2 *cpu, uint64_t until);
 
+/* Whether a DMA channel has requests from outside to wait for, or to serve. */
+bool sh2_dma_is_fed(const struct sh2 *cpu);
+
+/* While that is so, lets time pass with the CPU alone held. */
+void sh2_run_dma(struct sh2 *cpu, uint64_t until);
+
 /* The external interrupt level, 0 for none. May be called from the bus. */
 void sh2_set_irl(struct sh2 *cpu, unsigned level);
 

@@ -93,6 +93,19 @@ START_TEST(a_request_is_lost_or_false)
 }
 END_TEST
 
+START_TEST(a_held_cpu_loses_nothing_from_the_fifo)
+{
+    static const char *const schedules[] = {"exact", "lockstep", "free"};
+    guest_build_as("stream", "victim", NULL);
+    victim_write("{'kind': 'stall', 'cpu': 'msh2', 'at': 'dreq_receive+30', 'cycles': 60000}",
+                 SH2_HAS("result", 45150));
+    struct outcome *outcome = cosim("run", "victim.json", "--json", "--schedule", schedules[_i]);
+    ck_assert_status(outcome, 0);
+    ck_assert_int_eq(outcome_length(outcome, "faults"), 1);
+    outcome_free(outcome);
+}
+END_TEST
+
 START_TEST(each_strike_is_at_a_visit_of_its_own)
 {
     guest_build("victim", NULL);
@@ -215,6 +228,7 @@ Suite *test_suite(void)
     TCase *effect = scratch_case(suite, "effects");
     tcase_add_loop_test(effect, a_fault_leaves_its_mark, 0, COUNT_OF(effects));
     tcase_add_loop_test(effect, a_request_is_lost_or_false, 0, COUNT_OF(on_requests));
+    tcase_add_loop_test(effect, a_held_cpu_loses_nothing_from_the_fifo, 0, 3);
     tcase_add_test(effect, each_strike_is_at_a_visit_of_its_own);
     tcase_add_test(effect, the_workaround_defeats_the_erratum);
     tcase_add_loop_test(scratch_case(suite, "delays"), a_fault_takes_its_time, 0, COUNT_OF(delays));
