@@ -121,6 +121,7 @@ static bool read_result(struct recording *recording)
     const char *text;
     bool ok = read_hash(json, json_get(json->root, "state_hash"), &recording->state_hash) &&
               json_string(json, json_get(json->root, "turns"), &recording->turns) &&
+              json_boolean(json, json_get(json->root, "unmeasured"), &recording->lacks_measures) &&
               read_list(json, "findings", SIZE_MAX, &recording->findings) &&
               read_list(json, "waypoints", REPORT_WAYPOINTS, &item);
     for (; ok && item; item = item->next)

@@ -31,6 +31,7 @@ struct recording {
     struct recorded_fault *faults;
     size_t fault_count;
     const char *turns; /* of a free run, or NULL */
+    bool lacks_measures;
 
     uint64_t state_hash, waypoints[REPORT_WAYPOINTS];
     size_t waypoint_count;

@@ -227,6 +227,7 @@ bool replay_run(struct replay *replay, const struct run_options *options, struct
     const struct recording *recording = &replay->recording;
     struct run_options own = *options;
     own.waypoints = true;
+    own.skips_measures = recording->lacks_measures;
     own.turns = replay->is_rebuilt ? NULL : recording->turns;
     if ((replay->is_rebuilt && !retarget_times(recording, &replay->scenario, err)) ||
         !run_scenario(&replay->scenario, &own, report, err))

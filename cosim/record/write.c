@@ -161,6 +161,8 @@ static void add_result(cJSON *root, const struct report *report)
     add_hash(root, "state_hash", report->state_hash);
     if (report->turns)
         cJSON_AddStringToObject(root, "turns", report->turns);
+    if (report->lacks_measures)
+        cJSON_AddTrueToObject(root, "unmeasured");
     cJSON *waypoints = cJSON_AddArrayToObject(root, "waypoints");
     for (size_t i = 0; i < report->waypoint_count; i++)
         add_hash(waypoints, NULL, report->waypoints[i]);

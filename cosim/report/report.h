@@ -50,6 +50,7 @@ struct report {
     struct symbols *const *symbols; /* by CPU */
     const struct system *system;    /* NULL for the 32X */
     bool pal, checks;
+    bool lacks_measures; /* the scenario has some, but the run had no profile, as under stress */
     enum machine_schedule schedule;
     enum fail_on fail_on;
 

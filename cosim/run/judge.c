@@ -1,7 +1,6 @@
 #include "cosim/run/judge.h"
 
 #include "cosim/output/picture.h"
-#include "cosim/run/profiling.h"
 #include "cosim/scenario/catalog.h"
 #include "shm/alloc.h"
 
@@ -135,8 +134,8 @@ static void fail_at_frame(const struct moment *now, const struct expectation *ex
 /* True once the expectation is settled, either way. */
 static bool judge_one(const struct moment *now, const struct expectation *expectation)
 {
-    bool lacks_profile = !now->profiler && profiling_is_needed(now->scenario);
-    if (expectation->kind == EXPECT_VALUE && (now->scenario->cut_short || lacks_profile) &&
+    if (expectation->kind == EXPECT_VALUE &&
+        (now->scenario->cut_short || now->report->lacks_measures) &&
         isnan(figures_find(&now->report->values, expectation->value_name)->value))
         return false;
     bool holds = holds_now(now, expectation);

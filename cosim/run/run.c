@@ -243,6 +243,7 @@ bool run_begin(struct run *run, struct error *err)
     figures_add_all(&run->now.report->parameters, &scenario->parameters);
     run->now.frame = 0;
     run->now.profiler = choose_profiler(run);
+    run->now.report->lacks_measures = !run->now.profiler && profiling_is_needed(scenario);
     run->sound = (struct wav){.pal = scenario->pal};
     run->debug_port = (struct debug_port){0};
     run->whole = scenario;
@@ -301,7 +302,7 @@ bool run_scenario(const struct scenario *scenario, const struct run_options *opt
 {
     uint64_t start_ns = uv_hrtime();
     const struct run_driver *driver = options->driver;
-    struct run run = {options, .has_outputs = true, .measures = true,
+    struct run run = {options, .has_outputs = true, .measures = !options->skips_measures,
                       .now = {.scenario = scenario, .report = report}};
     bool ok = run_begin(&run, err) && run_set_faults(&run, NULL, 0, err) &&
               (driver ? driver->finish(driver->context, &run, err) : run_finish(&run, err));

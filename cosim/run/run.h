@@ -22,6 +22,7 @@ struct run_options {
     bool waypoints;                  /* hash the state along the way, for a recording */
     /* Or NULL. It serves one run from power-on, and is finished by the run's end. */
     struct profiler *profiler;
+    bool skips_measures;  /* as a runner does */
     bool draws_each_stop; /* so that the picture can be looked at after run_until() */
     bool keeps_sound;     /* for wav_take() */
     /* As in struct machine_observer. */

@@ -4,9 +4,9 @@
 
 #include <unistd.h>
 
-#define MEASURED                                               \
-    "'values': {'busy': {'measure': 'load', 'cpu': 'msh2'}}, " \
-    "'expect': [{'measure': 'load', 'cpu': 'm68k', 'at_most': 1}],"
+#define FAILING_MEASURE "{'measure': 'load', 'cpu': 'm68k', 'at_most': 1}"
+#define MEASURED \
+    "'values': {'busy': {'measure': 'load', 'cpu': 'msh2'}}, 'expect': [" FAILING_MEASURE "],"
 
 START_TEST(a_failed_measure_replays_the_same)
 {
@@ -27,6 +27,21 @@ START_TEST(a_failed_measure_replays_the_same)
     ck_assert_int_eq(access("a.html", F_OK), 0);
     outcome_free(target.outcome);
     outcome_free(plain);
+}
+END_TEST
+
+/* Stress takes no profile, so neither may the replay that is compared with it. */
+START_TEST(a_stress_failure_replays_unmeasured)
+{
+    patient_write(PATIENT_FRAMES, "'expect': [" FAILING_MEASURE ", "
+                                  "{'cpu': 'm68k', 'read32': 'count', 'equals': 0}],");
+    struct outcome *stress = cosim("stress", "patient.json", "--runs=1", "--json");
+    struct target target = target("replay", outcome_text(stress, "failures.0.recording"));
+    gdb_quit(gdb_attach(&target, CPU_M68K, NULL));
+    ck_assert_str_eq(outcome_text(outcome_wait(target.outcome), "replay.outcome"), "same");
+    ck_assert_int_eq(outcome_number(target.outcome, "expectations.not_judged"), 1);
+    outcome_free(target.outcome);
+    outcome_free(stress);
 }
 END_TEST
 
@@ -96,6 +111,7 @@ Suite *test_suite(void)
     Suite *suite = suite_create("outputs under a debugger");
     TCase *tcase = scratch_case(suite, "outputs");
     tcase_add_loop_test(tcase, a_failed_measure_replays_the_same, 0, CPU_COUNT);
+    tcase_add_test(tcase, a_stress_failure_replays_unmeasured);
     tcase_add_test(tcase, a_change_to_the_past_is_measured);
     tcase_add_loop_test(tcase, a_debugged_run_is_recorded_and_reported, 0, COUNT_OF(repeatable));
     tcase_add_test(tcase, an_edited_run_says_what_it_has_not_written);
