@@ -5,12 +5,11 @@
 
 #include <stdlib.h>
 
-static const char *const cpu_names[] = {"m68k", "msh2", "ssh2", NULL};
-
 static bool choose_cpu(struct command *command, const char *word, enum cpu *cpu)
 {
+    const char *const names[] = {cpu_name(CPU_M68K), cpu_name(CPU_MSH2), cpu_name(CPU_SSH2), NULL};
     int chosen =
-        word ? word_choose(word, "CPU", cpu_names, &command->complaint) : (int)command->seat->cpu;
+        word ? word_choose(word, "CPU", names, &command->complaint) : (int)command->seat->cpu;
     *cpu = (enum cpu)chosen;
     return chosen >= 0;
 }

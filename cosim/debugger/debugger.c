@@ -60,17 +60,14 @@ static bool serve(struct session *session)
     return true;
 }
 
-/* As if --frames had ended the run with the present frame. */
+/* Ends the run with the present frame. */
 static bool end_early(struct session *session)
 {
     struct timeline *timeline = &session->timeline;
     struct run *run = timeline->run;
     uint64_t reached = stamp_max(session->position.moment.stamp, timeline->gate.heard);
-    run->shortened = *run->whole;
-    run->shortened.frames =
-        (uint32_t)time_min(run->now.scenario->frames, timeline_frame_of(timeline, reached) + 1);
-    run->shortened.cut_short |= run->shortened.frames < run->whole->frames;
-    run->now.scenario = &run->shortened;
+    uint64_t frames = time_min(run->now.scenario->frames, timeline_frame_of(timeline, reached) + 1);
+    run_shorten(run, (uint32_t)frames);
     while (!timeline->is_finished)
         if (!timeline_seek(timeline, timeline_frame_of(timeline, timeline->gate.heard)) ||
             !timeline_advance(timeline, timeline_next_due(timeline)))

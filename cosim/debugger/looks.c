@@ -4,9 +4,9 @@
 #include "cosim/output/picture.h"
 #include "cosim/report/print.h"
 #include "cosim/sh2/cache.h"
-#include "shm/alloc.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 enum { HISTORY_FRAMES = 60, SH2_MASK_SHIFT = 4, SH2_MASK = 0xf, M68K_MASK_SHIFT = 8 };
 
@@ -77,11 +77,10 @@ static bool find_comm_writes(struct session *session, struct tap_hit *hits, size
 {
     struct timeline *timeline = &session->timeline;
     uint64_t frame = timeline_frame_of(timeline, session->position.moment.stamp);
-    struct search *search = alloc_zeroed(1, sizeof *search);
-    search->goes_back = true;
-    search->limit = timeline_stamp_of(timeline, frame - time_min(frame, HISTORY_FRAMES));
-    search->points[search->point_count++] = (struct tap_point){
-        tap_place_in(MARS_REGISTERS, MARS_COMM), .bytes = MARS_COMM_BYTES, .kinds = TAP_CHANGE};
+    struct tap_point comm = {tap_place_in(MARS_REGISTERS, MARS_COMM), .bytes = MARS_COMM_BYTES,
+                             .kinds = TAP_CHANGE};
+    struct search *search =
+        search_new_back(comm, timeline_stamp_of(timeline, frame - time_min(frame, HISTORY_FRAMES)));
     bool ok = search_begin(search, timeline, (struct position){session->position.moment, 0});
     while (ok && *count < TAP_HITS_KEPT && !search->is_over) {
         ok = search_go_on(search);

@@ -139,11 +139,10 @@ bool news_locate(struct news *news, size_t index, struct timeline *timeline)
 
     uint64_t end =
         stamp + bus_stamp(news->report.schedule == MACHINE_FREE ? FREE_DRIFT_CYCLES : 1, 0);
-    struct search *search = alloc_zeroed(1, sizeof *search);
-    search->goes_back = true;
-    search->limit = stamp - stamp_min(stamp, bus_stamp(LONGEST_INSTRUCTION_CYCLES, 0));
-    search->points[search->point_count++] = (struct tap_point){
-        timeline_place(timeline, site->cpu, site->pc), site->pc, 1, TAP_EXECUTE, .cpu = site->cpu};
+    struct tap_point guilty = {timeline_place(timeline, site->cpu, site->pc), site->pc, 1,
+                               TAP_EXECUTE, .cpu = site->cpu};
+    struct search *search =
+        search_new_back(guilty, stamp - stamp_min(stamp, bus_stamp(LONGEST_INSTRUCTION_CYCLES, 0)));
     bool ok = search_begin(search, timeline, (struct position){{end, false}, 0});
     while (ok && !search->has_hit && !search->is_over)
         ok = search_go_on(search);

@@ -1,5 +1,7 @@
 #include "cosim/debugger/search.h"
 
+#include "shm/alloc.h"
+
 #include <uv.h>
 
 enum {
@@ -33,6 +35,15 @@ static void note_cpu(struct search *search, enum cpu cpu)
         search->goes_back || (cpu == focus_of(search) && search->origin.moment.in_slot);
     if (!step->range_bytes)
         step->range_start = machine_register(machine, cpu, machine_register_number(cpu, "pc"));
+}
+
+struct search *search_new_back(struct tap_point point, uint64_t limit)
+{
+    struct search *search = alloc_zeroed(1, sizeof *search);
+    search->goes_back = true;
+    search->limit = limit;
+    search->points[search->point_count++] = point;
+    return search;
 }
 
 bool search_begin(struct search *search, struct timeline *timeline, struct position origin)

@@ -39,6 +39,9 @@ struct search {
 
 bool search_begin(struct search *search, struct timeline *timeline, struct position origin);
 
+/* For search_begin(): one that goes back for one point, as far as `limit`. The caller frees it. */
+struct search *search_new_back(struct tap_point point, uint64_t limit);
+
 /* Looks through one more stretch, which takes some milliseconds. Going back, the taps' results
  * then hold each CPU's last hits in it. */
 bool search_go_on(struct search *search);

@@ -10,6 +10,11 @@ static unsigned interrupt_due(const struct m68k_state *s)
     return s->level > mask_level(s) ? s->level : 0;
 }
 
+bool m68k_is_interrupted(const struct m68k_state *state)
+{
+    return interrupt_due(state) != 0;
+}
+
 static bool is_plain(const struct m68k_state *s)
 {
     return s->activity == M68K_RUNNING && !(s->system & SR_TRACE) && !s->trace_due &&

@@ -138,6 +138,7 @@ void m68k_stop(struct m68k *cpu, uint64_t until);
 
 /* The interrupt level, 0 for none. It is tested at each boundary between instructions. */
 void m68k_set_level(struct m68k *cpu, unsigned level);
+bool m68k_is_interrupted(const struct m68k_state *state);
 
 /* These are for use between runs. Setting M68K_PC leaves the queue alone: see m68k_refill(). */
 uint32_t m68k_get_register(const struct m68k_state *state, enum m68k_register number);

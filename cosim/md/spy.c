@@ -3,8 +3,6 @@
 #include "cosim/base/bytes.h"
 #include "cosim/md/board.h"
 
-enum { SR_MASK_SHIFT = 8 };
-
 static void tell(struct md *md, struct spy_event event)
 {
     const struct md_state *state = md->state;
@@ -90,7 +88,7 @@ static void tell_boundary(struct md *md)
     md->spying.began = md_time(md->state);
     if (s->trace_due || s->activity == M68K_HALTED)
         return;
-    if (s->level_7_due || s->level > (s->system >> SR_MASK_SHIFT & M68K_LEVELS))
+    if (m68k_is_interrupted(s))
         spy->interrupted(spy->context, md->spying.began, s->pc);
     else if (s->activity == M68K_RUNNING && spy->code_filter[spy_filter_index(s->pc)])
         tell(md, (struct spy_event){.address = s->pc});

@@ -108,6 +108,14 @@ static uint32_t pass_waypoint(struct run *run)
     return now->frame - now->frame % interval + interval;
 }
 
+void run_shorten(struct run *run, uint32_t frames)
+{
+    run->shortened = *run->whole;
+    run->shortened.cut_short |= frames < run->whole->frames;
+    run->shortened.frames = frames;
+    run->now.scenario = &run->shortened;
+}
+
 /* An exit makes this frame the last. */
 static void listen_to_guest(struct run *run)
 {
@@ -115,12 +123,8 @@ static void listen_to_guest(struct run *run)
     debug_port_listen(&run->debug_port, now);
     if (now->report->exit.happened || now->frame == run->whole->frames)
         debug_port_finish(&run->debug_port, now);
-    if (!now->report->exit.happened)
-        return;
-    run->shortened = *run->whole;
-    run->shortened.cut_short |= now->frame < run->whole->frames;
-    run->shortened.frames = now->frame;
-    now->scenario = &run->shortened;
+    if (now->report->exit.happened)
+        run_shorten(run, now->frame);
 }
 
 /* Does what is due at this frame. */

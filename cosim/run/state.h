@@ -31,6 +31,9 @@ bool run_begin(struct run *run, struct error *err);
 /* Gives the machine the scenario's faults and these. */
 bool run_set_faults(struct run *run, const struct fault *faults, size_t count, struct error *err);
 
+/* As if --frames had given so few. */
+void run_shorten(struct run *run, uint32_t frames);
+
 /* Whether the frame before `frame` has to be drawn. */
 bool run_draws(const struct run *run, uint32_t frame);
 
