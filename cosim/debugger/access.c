@@ -152,12 +152,17 @@ bool access_write_memory(struct session *session, struct seat *seat,
     return true;
 }
 
-/* GDB itself passes over a write that changes nothing, but only after a stop for each. */
 void access_set_point(const struct session *session, struct seat *seat,
                       const struct gdb_request *request)
 {
-    static const uint8_t kinds[] = {TAP_EXECUTE, TAP_EXECUTE, TAP_CHANGE, TAP_READ,
-                                    TAP_READ | TAP_WRITE};
+    static const uint8_t kinds[] = {
+        [GDB_BREAK] = TAP_EXECUTE,
+        [GDB_HARDWARE_BREAK] = TAP_EXECUTE,
+        /* GDB itself passes over a write that changes nothing, but only after a stop for each. */
+        [GDB_WATCH] = TAP_CHANGE,
+        [GDB_READ_WATCH] = TAP_READ,
+        [GDB_ACCESS_WATCH] = TAP_READ | TAP_WRITE,
+    };
     struct tap_point point = {timeline_place(&session->timeline, seat->cpu, request->address),
                               request->address,
                               request->type < GDB_WATCH ? 1 : request->length,

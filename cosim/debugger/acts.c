@@ -23,8 +23,8 @@ static bool has_room(struct command *command, enum cpu cpu)
 
 static bool set_hold(struct command *command, struct tap_edit edit)
 {
-    for (enum cpu cpu = 0; cpu < CPU_COUNT; cpu++)
-        command->session->seats[cpu].holds &= ~(1u << edit.cpu);
+    FOR_EACH_SEAT (seat, command->session)
+        seat->holds &= ~(1u << edit.cpu);
     if (edit.kind == TAP_HOLD && !edit.value)
         command->seat->holds |= 1u << edit.cpu;
     return access_edit(command->session, edit);

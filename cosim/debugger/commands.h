@@ -14,8 +14,7 @@ struct command {
     struct error complaint;             /* empty unless it was refused */
 };
 
-/* The machine shows the position at each call. As elsewhere, false means that the simulator failed.
- */
+/* The machine shows the position at each call. False means that the simulator failed. */
 
 /* looks.c */
 bool command_time(struct command *command);

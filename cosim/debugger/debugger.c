@@ -80,7 +80,7 @@ static bool end_early(struct session *session)
 /* The processes are about to be killed, so each gets the time to pass on its last replies. */
 static void say_farewell(struct session *session, unsigned exit_status)
 {
-    for (const struct seat *seat = session->seats; seat < session->seats + CPU_COUNT; seat++) {
+    FOR_EACH_SEAT (seat, session) {
         seat_reply(seat, &(struct gdb_reply){GDB_ENDED, .exit_status = exit_status});
         struct pollfd link = {seat->link, POLLIN, 0};
         struct gdb_request request = {0};

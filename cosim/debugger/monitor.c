@@ -66,7 +66,7 @@ bool monitor_run(struct session *session, struct seat *seat, const char *line)
               (access_show(session) && entry->run(&command));
     if (*command.complaint.message)
         fprintf(session->out, "%s\n", command.complaint.message);
-    session_flush(session, 1u << seat->cpu);
+    session_flush(session, seat_alone(seat));
     /* GDB would call a failure an error of the protocol. */
     seat_answer(seat, true);
     free(words);

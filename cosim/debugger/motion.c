@@ -23,15 +23,17 @@ static unsigned movers(const struct session *session)
     if (back >> session->owner & 1)
         return 1u << session->owner;
     unsigned on = seats_running(session) & ~back;
-    return on ? on : back & -back;
+    unsigned first_back = back & -back;
+    return on ? on : first_back;
 }
 
 static bool begin(struct session *session)
 {
     struct search *search = &session->search;
     memset(search, 0, sizeof *search);
-    for (unsigned left = movers(session); left; left &= left - 1) {
-        const struct seat *seat = &session->seats[__builtin_ctz(left)];
+    FOR_EACH_SEAT (seat, session) {
+        if (!(movers(session) & seat_alone(seat)))
+            continue;
         search->goes_back = goes_back(seat);
         search->steps[seat->cpu] =
             (struct search_step){steps(seat), seat->range_start, .range_bytes = seat->range_bytes};
@@ -58,8 +60,9 @@ static void stop_movers(struct session *session, enum cpu cause, enum gdb_reason
 {
     unsigned seats = movers(session);
     session_flush(session, seats);
-    for (unsigned left = seats; left; left &= left - 1) {
-        struct seat *seat = &session->seats[__builtin_ctz(left)];
+    FOR_EACH_SEAT (seat, session) {
+        if (!(seats & seat_alone(seat)))
+            continue;
         bool traps = !steps(seat) || reason == GDB_AT_BEGINNING;
         seat_stop(seat, (struct gdb_stop){traps ? GDB_SIGTRAP : GDB_NO_SIGNAL, .reason = reason});
     }
@@ -100,18 +103,18 @@ static bool stop_at_hit(struct session *session, struct seat *seat, const struct
         session_say_access(session, hit);
         fputc('\n', session->out);
     }
-    session_flush(session, 1u << seat->cpu);
+    session_flush(session, seat_alone(seat));
     seat_stop(seat, stop);
     return true;
 }
 
 static void stop_for_hit(struct session *session, const struct tap_hit *hit)
 {
-    unsigned seats = 0;
-    for (unsigned left = movers(session); left; left &= left - 1)
-        if (stop_at_hit(session, &session->seats[__builtin_ctz(left)], hit))
-            seats |= left & -left;
-    seats_note_stop(session, seats, stamp_actor(hit->stamp));
+    unsigned moving = movers(session), stopped = 0;
+    FOR_EACH_SEAT (seat, session)
+        if (moving & seat_alone(seat) && stop_at_hit(session, seat, hit))
+            stopped |= seat_alone(seat);
+    seats_note_stop(session, stopped, stamp_actor(hit->stamp));
 }
 
 static bool stop_for_finding(struct session *session, size_t index)
@@ -138,7 +141,8 @@ static ptrdiff_t finding_to_stop_for(struct session *session)
     struct tap_span again = {search->origin.moment.stamp + 1,
                              session->position.moment.stamp + !search->has_hit};
     for (enum cpu cpu = 0; cpu < CPU_COUNT; cpu++)
-        again.to *= !search->steps[cpu].is_wanted;
+        if (search->steps[cpu].is_wanted)
+            again.to = 0;
     news_gather(&session->news, &session->timeline);
     news_pass_over(&session->news, movers(session) ? session->stop_on : STOP_ON_NOTHING);
     return news_next(&session->news, session->stop_on, again,
@@ -160,8 +164,8 @@ static void stop_at_limit(struct session *session)
 bool motion_go_on(struct session *session)
 {
     struct search *search = &session->search;
-    for (enum cpu cpu = 0; cpu < CPU_COUNT; cpu++)
-        session->seats[cpu].is_overtaken = false;
+    FOR_EACH_SEAT (seat, session)
+        seat->is_overtaken = false;
     if ((!session->is_searching && !begin(session)) || !search_go_on(search))
         return false;
     session->position = search_result(search);

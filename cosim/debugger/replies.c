@@ -24,9 +24,9 @@ void session_flush(struct session *session, unsigned seats)
     for (const char *text = text_clean(session->text); *text; text += reply.length) {
         reply.length = (uint32_t)strnlen(text, sizeof reply.data);
         memcpy(reply.data, text, reply.length);
-        for (enum cpu cpu = 0; cpu < CPU_COUNT; cpu++)
-            if (seats >> cpu & 1)
-                seat_reply(&session->seats[cpu], &reply);
+        FOR_EACH_SEAT (seat, session)
+            if (seats & seat_alone(seat))
+                seat_reply(seat, &reply);
     }
     rewind(session->out);
 }

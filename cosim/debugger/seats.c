@@ -9,9 +9,6 @@
 
 enum { LASTING_STOP_NS = 300000000, AWAIT_NS = 1000000000 };
 
-#define EACH_SEAT(seat, session) \
-    for (struct seat * (seat) = (session)->seats; (seat) < (session)->seats + CPU_COUNT; (seat)++)
-
 unsigned seats_running(const struct session *session)
 {
     unsigned seats = 0;
@@ -28,8 +25,8 @@ static bool is_held_by_owner(const struct session *session)
 static bool is_moving(struct session *session)
 {
     bool is_anyone_attached = false;
-    EACH_SEAT(seat, session)
-    is_anyone_attached |= seat->is_attached;
+    FOR_EACH_SEAT (seat, session)
+        is_anyone_attached |= seat->is_attached;
     if (!is_anyone_attached)
         return session->has_left_reset;
     return seats_running(session) && !is_held_by_owner(session) && !session->wait_ns;
@@ -47,22 +44,20 @@ void seats_note_stop(struct session *session, unsigned seats, enum cpu cause)
     session->is_searching = false;
     session->tell_ns = uv_hrtime() + LASTING_STOP_NS;
     session->wait_ns = 0;
-    EACH_SEAT(seat, session)
-    {
+    FOR_EACH_SEAT (seat, session) {
         seat->is_overtaken = seat->is_running;
-        seat->is_awaited |= seats >> seat->cpu & 1 && seat->cpu != session->owner;
+        seat->is_awaited |= (seats & seat_alone(seat)) && seat->cpu != session->owner;
     }
 }
 
 static void tell_overtaken(struct session *session)
 {
-    EACH_SEAT(seat, session)
-    {
+    FOR_EACH_SEAT (seat, session) {
         if (!seat->is_overtaken)
             continue;
         fprintf(session->out, "The debugger of %s has stopped the machine.\n",
                 cpu_name(session->owner));
-        session_flush(session, 1u << seat->cpu);
+        session_flush(session, seat_alone(seat));
         seat_stop(seat, (struct gdb_stop){.signal = GDB_NO_SIGNAL});
         seat->is_awaited = true;
     }
@@ -72,8 +67,8 @@ static void tell_overtaken(struct session *session)
 static bool is_anyone_awaited(struct session *session)
 {
     bool is_awaited = false;
-    EACH_SEAT(seat, session)
-    is_awaited |= seat->is_awaited;
+    FOR_EACH_SEAT (seat, session)
+        is_awaited |= seat->is_awaited;
     return is_awaited;
 }
 
@@ -83,8 +78,8 @@ bool seats_attend(struct session *session)
     if (session->tell_ns && now >= session->tell_ns && is_held_by_owner(session))
         tell_overtaken(session);
     if (session->wait_ns && (now >= session->wait_ns || !is_anyone_awaited(session))) {
-        EACH_SEAT(seat, session)
-        seat->is_awaited = false;
+        FOR_EACH_SEAT (seat, session)
+            seat->is_awaited = false;
         session->wait_ns = 0;
     }
     return is_moving(session);
@@ -103,7 +98,7 @@ static void resume(struct session *session, struct seat *seat, const struct gdb_
     } else if (is_held_by_owner(session)) {
         fprintf(session->out, "Waiting for the debugger of %s to continue or detach.\n",
                 cpu_name(session->owner));
-        session_flush(session, 1u << seat->cpu);
+        session_flush(session, seat_alone(seat));
     } else if (!session->wait_ns && is_anyone_awaited(session)) {
         /* GDB sets its breakpoints only as it resumes. */
         session->wait_ns = uv_hrtime() + AWAIT_NS;
@@ -117,7 +112,7 @@ static void interrupt(struct session *session, struct seat *seat)
     bool stops_machine = !is_held_by_owner(session);
     seat_stop(seat, (struct gdb_stop){.signal = GDB_SIGINT});
     if (stops_machine)
-        seats_note_stop(session, 1u << seat->cpu, seat->cpu);
+        seats_note_stop(session, seat_alone(seat), seat->cpu);
 }
 
 static void attach(struct session *session, struct seat *seat)
@@ -139,11 +134,10 @@ static bool leave(struct session *session, struct seat *seat, bool has_detached)
         session->owner = NOBODY;
         session->tell_ns = 0;
     }
-    bool ok = true;
-    for (enum cpu cpu = 0; ok && cpu < CPU_COUNT; cpu++)
-        ok =
-            !(holds >> cpu & 1) || access_edit(session, (struct tap_edit){.cpu = cpu, TAP_RELEASE});
-    return ok;
+    for (enum cpu cpu = 0; cpu < CPU_COUNT; cpu++)
+        if (holds >> cpu & 1 && !access_edit(session, (struct tap_edit){.cpu = cpu, TAP_RELEASE}))
+            return false;
+    return true;
 }
 
 static bool change_seat(struct session *session, struct seat *seat,

@@ -50,6 +50,15 @@ struct session {
     size_t text_bytes;
 };
 
+#define FOR_EACH_SEAT(name, session) \
+    for (struct seat * (name) = (session)->seats; (name) < (session)->seats + CPU_COUNT; (name)++)
+
+/* A set of seats has a bit for each CPU. This is the set of one. */
+static inline unsigned seat_alone(const struct seat *seat)
+{
+    return 1u << seat->cpu;
+}
+
 /* replies.c */
 
 void seat_reply(const struct seat *seat, const struct gdb_reply *reply);

@@ -50,7 +50,7 @@ struct machine_config {
     enum machine_schedule schedule;
     const char *turns; /* NULL, or the machine_turns() of a free run to repeat; must outlive it */
     struct machine_tuning tuning;
-    struct profiling profiling[CPU_COUNT]; /* needs the observer's `trace` */
+    struct profiling profiling[CPU_COUNT]; /* needs the observer's `lanes` */
     struct machine_observer observer;
     const struct tap_servers *servers; /* NULL unless the console is to serve debuggers */
 };

@@ -58,8 +58,7 @@ struct tap_orders {
     uint64_t spy_from; /* a time; TIME_NEVER to look for nothing */
     struct tap_span code, accesses;
     /* Each instruction in this span is a hit, but for those in the range and in the handlers that
-     * interrupt it. A range of no bytes
-     * stands for one execution of the instruction there. */
+     * interrupt it. A range of no bytes stands for one execution of the instruction there. */
     struct tap_span steps;
     uint32_t range_start, range_bytes;
     bool keeps_last;      /* else only the first hit counts */
