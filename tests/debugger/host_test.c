@@ -159,6 +159,18 @@ START_TEST(a_debugger_that_vanishes_takes_its_points_and_holds_along)
 }
 END_TEST
 
+START_TEST(the_blank_program_is_the_only_file)
+{
+    patient_write(PATIENT_FRAMES, "");
+    struct target target = target(RUN_PATIENT);
+    struct gdb *gdb = gdb_attach(&target, CPU_MSH2, NULL);
+    ck_assert_says(gdb, "currently big endian", "show endian");
+    ck_assert_says(gdb, "No such file", "remote get patient.json copy");
+    gdb_quit(gdb);
+    target_assert_unharmed(&target);
+}
+END_TEST
+
 /* In ticks of the host's clock. */
 static unsigned long cpu_time_of(pid_t pid)
 {
@@ -234,6 +246,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tcase, nonsense_harms_nothing, 0, CPU_COUNT);
     tcase_add_loop_test(tcase, a_debugger_that_vanishes_takes_its_points_and_holds_along, 0,
                         CPU_COUNT);
+    tcase_add_test(tcase, the_blank_program_is_the_only_file);
     tcase_add_test(tcase, a_stopped_machine_uses_no_cpu_and_notices_a_death);
     tcase_add_loop_test(tcase, a_native_debugger_can_hold_each_process, 0, PROCESSES);
     return suite;
