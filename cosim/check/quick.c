@@ -12,7 +12,8 @@ ALWAYS_INLINE bool store_own(struct checker *checker, const struct trace_event *
     struct check_context *context = &checker->context;
     struct race *race = &checker->race;
     struct cell *cell = shadow_cell(&race->shadow, spot);
-    struct moment *record = &race->shadow.records[LAYER_WRITES][spot % CELL_BYTES][spot / CELL_BYTES];
+    struct moment *record =
+        &race->shadow.records[LAYER_WRITES][spot % CELL_BYTES][spot / CELL_BYTES];
     if (load_sized(context->memory + spot, size) == (event->value & size_mask(size)))
         return !cell->is_exchanged;
     if (UNLIKELY(cell->users != 1U << event->cpu)) {
@@ -119,7 +120,8 @@ ALWAYS_INLINE bool read(struct checker *checker, const struct trace_event *event
            read_register(checker, event, place.offset & -size, size);
 }
 
-/* The event as it is once its kind has been told, so that only the fields that matter are loaded. */
+/* The event as it is once its kind has been told, so that only the fields that matter are loaded.
+ */
 ALWAYS_INLINE struct trace_event unstamp(const struct trace_event *stamped, enum cpu cpu)
 {
     struct trace_event event = lane_event(stamped);
@@ -142,7 +144,8 @@ ALWAYS_INLINE bool take_read(struct checker *checker, const struct trace_event *
     return read(checker, &event, size);
 }
 
-ALWAYS_INLINE bool take_call(struct checker *checker, const struct trace_event *stamped, enum cpu cpu)
+ALWAYS_INLINE bool take_call(struct checker *checker, const struct trace_event *stamped,
+                             enum cpu cpu)
 {
     struct check_context *context = &checker->context;
     struct trace_event event = unstamp(stamped, cpu);
@@ -150,7 +153,8 @@ ALWAYS_INLINE bool take_call(struct checker *checker, const struct trace_event *
            calls_call_again(&context->stacks[cpu], &context->tree, &event);
 }
 
-ALWAYS_INLINE bool take_fill(struct checker *checker, const struct trace_event *stamped, enum cpu cpu)
+ALWAYS_INLINE bool take_fill(struct checker *checker, const struct trace_event *stamped,
+                             enum cpu cpu)
 {
     struct trace_event event = unstamp(stamped, cpu);
     rules_fill(&checker->rules, &event);
@@ -213,14 +217,14 @@ NEVER_INLINE void run_sh2s(struct checker *checker, struct lanes *lanes, uint64_
     lanes->cpus[CPU_SSH2] = slave;
 }
 
-void checker_feed_lanes(struct checker *checker, const struct lanes *given)
+void checker_feed_lanes(struct checker *checker, const struct lanes *lanes)
 {
-    struct lanes lanes = *given;
-    struct lane *m68k = &lanes.cpus[CPU_M68K];
-    run_sh2s(checker, &lanes, lane_due(*m68k));
+    struct lanes rest = *lanes;
+    struct lane *m68k = &rest.cpus[CPU_M68K];
+    run_sh2s(checker, &rest, lane_due(*m68k));
     while (m68k->next < m68k->end) {
-        uint64_t limit = stamp_min(lane_due(lanes.cpus[CPU_MSH2]), lane_due(lanes.cpus[CPU_SSH2]));
-        run_sh2s(checker, &lanes, run_lane(checker, CPU_M68K, m68k, limit));
+        uint64_t limit = stamp_min(lane_due(rest.cpus[CPU_MSH2]), lane_due(rest.cpus[CPU_SSH2]));
+        run_sh2s(checker, &rest, run_lane(checker, CPU_M68K, m68k, limit));
     }
 }
 

@@ -81,8 +81,8 @@ static bool find_accepted(struct future *future, const struct wait *wait,
     unsigned count = future->race->walk.compared_count;
     memcpy(values, future->race->walk.compared, count * sizeof values[0]);
     values[count++] = 0;
-    for (unsigned bit = 0; bit < 8 * awaited->read.size; bit++)
-        values[count++] = awaited->value ^ 1U << bit;
+    for (uint32_t bit = 1; bit & size_mask(awaited->read.size); bit <<= 1)
+        values[count++] = awaited->value ^ bit;
     values[count++] = UINT32_MAX;
     for (unsigned i = 0; i < count; i++) {
         *found = values[i] & size_mask(awaited->read.size);
@@ -101,8 +101,8 @@ static void find_goal(struct future *future, const struct wait *wait, struct awa
         return;
     awaited->wants_zero =
         accepts(future, wait, awaited, 0) && !accepts(future, wait, awaited, mask);
-    for (unsigned bit = 0; bit < 8 * awaited->read.size; bit++)
-        bits |= (uint32_t)!accepts(future, wait, awaited, value ^ 1U << bit) << bit;
+    for (uint32_t bit = 1; bit & mask; bit <<= 1)
+        bits |= accepts(future, wait, awaited, value ^ bit) ? 0 : bit;
     /* Where other values do as well, the bits that matter to this one say nothing. */
     if (!bits || (bits != mask && accepts(future, wait, awaited, ~value)))
         return;
