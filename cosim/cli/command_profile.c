@@ -251,13 +251,12 @@ static enum status run_all(struct session *session, struct error *err)
                                  : STATUS_PASSED;
 }
 
-enum status command_profile(const struct options *given, struct error *err)
+enum status command_profile(const struct options *options, struct error *err)
 {
     /* The checks would double the time, so they are off unless they or a report are asked for. */
-    struct options own = *given;
-    const struct options *options = &own;
-    own.overrides.checks.given |= !given->report;
-    struct session session = {options, .tuning = options->tuning, .runs = cJSON_CreateArray()};
+    struct options own = *options;
+    own.overrides.checks.given |= !options->report;
+    struct session session = {&own, .tuning = options->tuning, .runs = cJSON_CreateArray()};
     page_init(&session.page, options->words[0], options->operand_count);
     enum status status = prepare(&session, err) ? run_all(&session, err) : STATUS_BAD_INPUT;
     page_free(&session.page);

@@ -102,6 +102,7 @@ static void book_slowly(struct profiler *profiler, struct strand *strand, const 
     const struct leg *leg = &item->leg;
     struct block *block = leg->block;
     const struct block *head = leg->exit == LEG_SLEEPS ? block : item->head;
+    assert(block);
     uint64_t time = item->start, weight = item->weight, end = time + leg->cycles * weight;
     uint64_t busy = leg->busy, missed = leg->missed, stalls = leg->cycles - busy - missed;
     if (leg->exit == LEG_SLEEPS || (head && item->polled_busy == UINT32_MAX)) {

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Below this share of the time, late frames are a footnote. */
+/* Below this share, video frames that show nothing new are a footnote. */
 enum { NOTABLE_PERCENT = 5, MOST_PERCENT = 50 };
 
 double measure_rounded(double number)
@@ -109,10 +109,11 @@ static char *name_busiest(const struct profile *profile, struct limit *limit)
     if (!busy)
         return text_format("No CPU is busy.");
     limit->function = busiest->functions[0];
+    double share = percent_of(split_busy(&limit->function->self), busy);
     char *name = name_of(limit->function);
     char *text = text_format("The busiest CPU is %s, at %.0f%% load, %.0f%% of that in %s.",
                              cpu_name(limit->cpu), percent_of(busy, split_total(&busiest->split)),
-                             percent_of(split_busy(&limit->function->self), busy), name);
+                             share, name);
     free(name);
     return text;
 }
@@ -176,11 +177,10 @@ struct limit limit_of(const struct profile *profile)
     uint64_t lost_late = late_span - limit.late_frames, lost = span - pace.count;
     if (!pace.count)
         limit.kind = LIMIT_NO_FLIPS;
-    else if (percent_of(lost_late, span) >= NOTABLE_PERCENT)
-        limit.kind = LIMIT_CPU;
+    else if (percent_of(lost, span) < NOTABLE_PERCENT)
+        limit.kind = LIMIT_DISPLAY;
     else
-        limit.kind =
-            percent_of(lost - lost_late, span) >= NOTABLE_PERCENT ? LIMIT_PACING : LIMIT_DISPLAY;
+        limit.kind = 2 * lost_late >= lost ? LIMIT_CPU : LIMIT_PACING;
 
     char *detail = limit.kind == LIMIT_CPU ? name_culprit(profile, path, &limit)
                                            : name_busiest(profile, &limit);

@@ -23,7 +23,7 @@ struct walk {
     bool in_handler;
     bool is_waiting[CPU_COUNT]; /* the walk has left it at the end of a wait, and not come back */
     size_t frame, frame_limit;  /* the game frame that it is in; the first not to count */
-    LIST_OF(struct function *) met; /* in that frame; each has its cycles in `scratch` */
+    LIST_OF(void *) met;        /* in that frame; each has its cycles in `scratch` */
 };
 
 static uint64_t frame_begin(const struct walk *walk)

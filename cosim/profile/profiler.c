@@ -91,7 +91,7 @@ NEVER_INLINE void catch_up(struct profiler *profiler, struct track *track,
     bool has_time = event->kind >= TRACE_JUMP && event->kind <= TRACE_SKIP;
     bool is_jump =
         event->kind == TRACE_JUMP || event->kind == TRACE_CALL || event->kind == TRACE_RETURN;
-    follow_end_skip(profiler, track, (has_time ? profiling_time(event) : event->time) - is_jump);
+    skips_end(profiler, track, (has_time ? profiling_time(event) : event->time) - is_jump);
 }
 
 /* What concerns no other CPU need not wait for its turn. */

@@ -1,8 +1,9 @@
 /* The profiler at work, as this folder's files see it.
  *
- * follow.c cuts each CPU's trace into legs, each a run of code up to a jump, and fills in skipped
- * loops. passes.c holds legs back until it is known whether they were part of a wait. ledger.c
- * then books them, waits.c finds what ended each wait, and path.c walks back through the waits. */
+ * follow.c cuts each CPU's trace into legs, each a run of code up to a jump, and skips.c fills in
+ * skipped loops. passes.c holds legs back until it is known whether they were part of a wait.
+ * ledger.c then books them, waits.c finds what ended each wait, and path.c walks back through the
+ * waits. */
 #ifndef COSIM_PROFILE_STATE_H
 #define COSIM_PROFILE_STATE_H
 
@@ -216,10 +217,10 @@ struct profiler {
     struct flow_walk walk;
 };
 
-#define FOR_EACH_LISTENER(listener, profiler, call)                               \
-    for (const struct profile_listener *listener = (profiler)->config.listeners;  \
-         listener < (profiler)->config.listeners + PROFILE_LISTENERS; listener++) \
-        if (listener->call)
+#define FOR_EACH_LISTENER(listener, profiler, call)                                   \
+    for (const struct profile_listener *(listener) = (profiler)->config.listeners;    \
+         (listener) < (profiler)->config.listeners + PROFILE_LISTENERS; (listener)++) \
+        if ((listener)->call)
 
 static inline bool is_in_range(const struct profiler *profiler, uint64_t time)
 {
@@ -258,10 +259,14 @@ void block_study(struct profiler *profiler, struct block *block);
 /* Takes any event but an access. */
 void follow_event(struct profiler *profiler, struct track *track, const struct trace_event *event);
 void follow_jump(struct profiler *profiler, struct track *track, const struct trace_event *event);
+void follow_finish(struct profiler *profiler, struct track *track, uint64_t time);
+
+/* skips.c */
+
+void skips_take(struct profiler *profiler, struct track *track, const struct trace_event *event);
 
 /* Fills in the skipped legs that end by `time`. */
-void follow_end_skip(struct profiler *profiler, struct track *track, uint64_t time);
-void follow_finish(struct profiler *profiler, struct track *track, uint64_t time);
+void skips_end(struct profiler *profiler, struct track *track, uint64_t time);
 
 /* accesses.c */
 

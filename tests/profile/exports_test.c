@@ -152,7 +152,7 @@ START_TEST(a_name_stays_text)
         (const char *const[]){"sh-elf-objcopy", "--redefine-sym", "work=(1)a\"b\\c;d",
                               (BUILD_DIR "/tests/profile/split.sh2.elf"), "odd.elf", NULL}));
     ck_assert_status(named, 0);
-    struct outcome *outcome = cosim("profile", BUILD_DIR "/tests/profile/split.32x", "--frames",
+    struct outcome *outcome = cosim("profile", (BUILD_DIR "/tests/profile/split.32x"), "--frames",
                                     "6", "--symbols", "sh2=odd.elf", "--perfetto", "out.json",
                                     "--folded", "folded", "--callgrind", "calls");
     ck_assert_status(outcome, 0);

@@ -75,7 +75,7 @@ START_TEST(work_and_stalls_are_exact)
     ck_assert_double_eq(profiled_function(outcome, "msh2", "miss", "self.bus_waits"), 0);
     ck_assert_double_eq(profiled_function(outcome, "msh2", "read_through", "self.polling"), 0);
     double waits = profiled_function(outcome, "msh2", "read_through", "self.bus_waits");
-    ck_assert_double_eq(waits / LINES, (int)waits / LINES);
+    ck_assert_int_eq((int)waits % LINES, 0);
     ck_assert_double_eq_tol(waits / LINES, SDRAM_READ_CYCLES + 2, 2.5);
     ck_assert_double_eq_tol(profiled_number(outcome, "cpus.msh2.cache.data.misses"), LINES + 8,
                             8.5);
@@ -142,7 +142,7 @@ START_TEST(without_symbols_code_goes_by_address)
 {
     struct outcome *named = profile("split", FRAMES, "--json");
     struct outcome *bare =
-        cosim("profile", BUILD_DIR "/tests/profile/split.32x", "--frames", "12", "--json");
+        cosim("profile", (BUILD_DIR "/tests/profile/split.32x"), "--frames", "12", "--json");
     ck_assert_str_eq(outcome_text(named, "profile.cpus.msh2.functions.0.name"), "work");
     ck_assert_str_eq(outcome_text(bare, "profile.cpus.msh2.functions.0.name"),
                      outcome_text(named, "profile.cpus.msh2.functions.0.address"));
