@@ -88,12 +88,14 @@ uint64_t haste_save(const struct trace *trace, uint32_t *credit, uint64_t cycles
     return saved;
 }
 
+/* A cache hit does not reach the bus, and whether it is traced varies with the schedule. */
 uint64_t haste_last_access(const struct trace *trace, struct profiled_step step)
 {
     uint64_t time = 0;
     for (const struct trace_event *event = trace->events + step.first_event; event < trace->next;
          event++)
-        if (event->kind <= TRACE_FETCH)
+        if (event->kind == TRACE_WRITE ||
+            (event->kind <= TRACE_FETCH && !(event->flags & TRACE_HIT)))
             time = event->time;
     return time;
 }

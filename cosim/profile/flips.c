@@ -1,6 +1,14 @@
 /* Game frames: the changes of frame buffer that really came about, and that a picture showed. */
 #include "cosim/profile/state.h"
 
+/* Start-up code flips a few times while the mode is blank, and so does a change of scene. Only a
+ * program that does so again and again, and never otherwise, has its frames there. */
+bool flips_are_frames(const struct profiler *profiler)
+{
+    enum { LEAST_BLANK_FLIPS = 8 };
+    return profiler->has_shown_flip || profiler->flips.count >= LEAST_BLANK_FLIPS;
+}
+
 void flips_settle(struct profiler *profiler, uint64_t time)
 {
     struct profile *profile = &profiler->profile;
@@ -8,6 +16,11 @@ void flips_settle(struct profiler *profiler, uint64_t time)
     if (!flip.time || flip.time > time)
         return;
     profiler->wanted.time = 0;
+    if (flip.is_blank && profiler->has_shown_flip)
+        return;
+    if (!flip.is_blank && !flips_are_frames(profiler))
+        profile->game_frame_count = profiler->flips.count = 0;
+    profiler->has_shown_flip |= !flip.is_blank;
 
     /* A flip falls in V blank. A second one there shows no further picture. */
     size_t count = profile->game_frame_count;
@@ -28,8 +41,8 @@ void flips_note(struct profiler *profiler, struct signal write)
     struct flip *wanted = &profiler->wanted;
     if (!wanted->time)
         wanted->request = write;
-    bool is_shown = vdp->fs_wanted != vdp->fs_before && mars_vdp_mode(vdp) != MARS_BLANK;
-    wanted->time = is_shown ? vdp->flip_at : 0;
+    wanted->time = vdp->fs_wanted != vdp->fs_before ? vdp->flip_at : 0;
+    wanted->is_blank = mars_vdp_mode(vdp) == MARS_BLANK;
 }
 
 bool flips_find(const struct profiler *profiler, uint64_t from, uint64_t to, struct signal *request)
@@ -37,7 +50,8 @@ bool flips_find(const struct profiler *profiler, uint64_t from, uint64_t to, str
     const struct profile *profile = &profiler->profile;
     struct flip flip = profiler->wanted;
     for (size_t at = profile->game_frame_count; at && (!flip.time || flip.time > to); at--)
-        flip = (struct flip){profile->game_frames[at - 1].flip_time, profiler->flips.items[at - 1]};
+        flip = (struct flip){profile->game_frames[at - 1].flip_time,
+                             .request = profiler->flips.items[at - 1]};
     *request = flip.request;
     return flip.time && flip.time >= from && flip.time <= to;
 }

@@ -264,7 +264,7 @@ static size_t frames_before(const struct profiler *profiler, uint64_t time)
 static void walk_back(struct profiler *profiler, size_t count, size_t limit)
 {
     size_t first = time_max(profiler->walked, 1);
-    if (limit <= first)
+    if (limit <= first || !flips_are_frames(profiler))
         return;
     struct walk walk = {
         .profiler = profiler,

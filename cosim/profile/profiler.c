@@ -162,6 +162,8 @@ void profiler_finish(struct profiler *profiler, uint32_t frames)
         follow_finish(profiler, &profiler->tracks[cpu], profiler->last_time);
     }
     flips_settle(profiler, profiler->last_time);
+    if (!flips_are_frames(profiler))
+        profile->game_frame_count = 0;
     path_finish(profiler);
     totals_gather(profiler);
     profile->frame_count = frames;

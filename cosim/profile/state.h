@@ -189,6 +189,7 @@ struct known_shape {
 struct flip {
     uint64_t time;
     struct signal request;
+    bool is_blank;
 };
 
 enum { KNOWN_SHAPES = 1 << 14 };
@@ -208,6 +209,7 @@ struct profiler {
     LIST_OF(struct signal) flips; /* the request for each game frame */
     size_t walked;                /* game frames whose path is known */
     uint64_t walked_at;
+    bool has_shown_flip; /* in a mode other than blank */
 
     struct mark register_marks[MARS_PWM_CONTROL];
     struct mark sdram_marks[MARS_SDRAM_BYTES / 4];
@@ -306,6 +308,9 @@ void waits_count_message(struct profiler *profiler, enum cpu cpu, struct news ne
 /* Call the first before, and the second after, each write that may move a flip. */
 void flips_settle(struct profiler *profiler, uint64_t time);
 void flips_note(struct profiler *profiler, struct signal write);
+
+/* Whether the flips so far count as game frames. */
+bool flips_are_frames(const struct profiler *profiler);
 
 /* Whether a recent flip falls in this time; if so, sets `request`. */
 bool flips_find(const struct profiler *profiler, uint64_t from, uint64_t to,

@@ -10,6 +10,7 @@
         default PAUSE, 0                /* V blanks that the master lets go by */
         default RELAY, 0                /* the 68000 passes each V blank on, and waits for no one */
         default FLIPS, 10000
+        default BLANK, 0                /* no picture, so that each flip is at once */
 
 ORDER     = COMM0
 JOB       = COMM2
@@ -19,7 +20,11 @@ HUNDREDTH = 3840
 proc m68k_main
         lea     palette,a0
         moveq   #1,d0
+  .if BLANK
+        move.b  #FM,ACCESS
+  .else
         bsr.w   open_screen
+  .endif
 1:      bsr.w   think
   .if RELAY
         bsr.w   wait_vblank

@@ -14,12 +14,13 @@ static const struct {
 } limits[] = {
     {"m68k-bound", 2.5, "cpu", "m68k", "think"}, {"msh2-bound", 2, "cpu", "msh2", "fill_spans"},
     {"ssh2-bound", 3, "cpu", "ssh2", "help"},    {"relayed", 2, "cpu", "msh2", "fill_spans"},
-    {"light", 1, "display", NULL, NULL},         {"paced", 2, "pacing", NULL, NULL},
+    {"blank", 3, "cpu", "ssh2", "help"},         {"light", 1, "display", NULL, NULL},
+    {"paced", 2, "pacing", NULL, NULL},
 };
 
 START_TEST(the_first_line_names_the_limit)
 {
-    struct outcome *outcome = profile(limits[_i].stem, FRAMES, "--json");
+    struct outcome *outcome = profile(limits[_i].stem, FRAMES, "--json", "--from", "8");
     ck_assert_status(outcome, 0);
     double rate = REFRESH / limits[_i].video_frames;
     ck_assert_double_eq_tol(profiled_number(outcome, "frame_rate.mean"), rate, _i ? 0.01 : 0.5);
@@ -30,7 +31,7 @@ START_TEST(the_first_line_names_the_limit)
         ck_assert_str_eq(outcome_text(outcome, "profile.game_frames.5.function"),
                          limits[_i].function);
     }
-    struct outcome *text = profile(limits[_i].stem, FRAMES, "--from", "0");
+    struct outcome *text = profile(limits[_i].stem, FRAMES, "--from", "8");
     const char *summary = outcome_text(outcome, "profile.summary");
     ck_assert_int_eq(strncmp(text->out, summary, strlen(summary)), 0);
     outcome_free(outcome);

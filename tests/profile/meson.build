@@ -6,6 +6,7 @@ profile_programs = {
   'ssh2-bound': ['frames.s', 'DRAW=90', 'HELP=230'],
   'relayed': ['frames.s', 'RELAY=1', 'THINK=60', 'DRAW=130'],
   'paced': ['frames.s', 'PAUSE=1'],
+  'blank': ['frames.s', 'BLANK=1', 'HELP=300'],
   'stops': ['frames.s', 'FLIPS=10'],
 }
 profile_roms = []

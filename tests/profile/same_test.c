@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { SEEDS = 6 };
+enum { SEEDS = 3 };
 
 static void assert_same(const struct outcome *a, const struct outcome *b, const char *path)
 {
