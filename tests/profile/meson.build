@@ -20,9 +20,10 @@ foreach stem, recipe : profile_programs
     command: [build_rom, '@OUTDIR@' / stem, settings], depfile: stem + '.d')
 endforeach
 
+profiled = static_library('profiled', 'profiled.c', dependencies: test_cosim)
 foreach name, sources : {'exports': [], 'frames': [], 'same': ['../machine/chatter.c'], 'split': []}
   test('profile-' + name,
-    executable('profile_' + name + '_test', name + '_test.c', 'profiled.c', sources,
-      dependencies: test_cosim),
+    executable('profile_' + name + '_test', name + '_test.c', sources,
+      link_with: profiled, dependencies: test_cosim),
     suite: 'profile', depends: [cosim_exe, scenario_roms, profile_roms], timeout: 300)
 endforeach
