@@ -84,7 +84,8 @@ enum client_step { AWAIT_RETRACE, REQUEST, AWAIT_REPLIES };
 bool client_is_due(const struct cpu *cpu)
 {
     const struct thread *client = &cpu->os.threads[CLIENT];
-    return client->state == RUNNABLE && client->step != AWAIT_REPLIES;
+    return client->state == RUNNABLE &&
+           (client->step != AWAIT_REPLIES || cpu->os.queues[CLIENT_QUEUE].count);
 }
 
 /* It falls silent at a pre-NMI. */
