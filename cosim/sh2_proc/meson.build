@@ -1,5 +1,6 @@
 sh2_proc = declare_dependency(
   dependencies: [adapter, sh2, tap],
   link_with: static_library('sh2_proc',
-    'boot.c', 'bus.c', 'contention.c', 'faults.c', 'inputs.c', 'process.c', 'tap.c', 'watch.c',
+    'boot.c', 'bus.c', 'contention.c', 'faults.c', 'inputs.c', 'loops.c', 'process.c', 'reads.c',
+    'tap.c', 'watch.c', 'writes.c',
     dependencies: [adapter, sh2, tap]))

@@ -4,6 +4,7 @@
 #include "cosim/sh2_proc/contention.h"
 #include "cosim/sh2_proc/faults.h"
 #include "cosim/sh2_proc/inputs.h"
+#include "cosim/sh2_proc/loops.h"
 #include "cosim/sh2_proc/tap.h"
 #include "shm/alloc.h"
 #include "shm/process.h"

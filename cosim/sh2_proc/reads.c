@@ -1,0 +1,176 @@
+#include "cosim/sh2_proc/reads.h"
+
+#include "cosim/sh2_proc/access.h"
+
+static uint16_t read_fifo(struct sh2_board *board)
+{
+    const struct mars_fifo *fifo = &board->state->adapter.shared.mars.fifo;
+    const struct mars_tray *tray = &fifo->trays[board->adapter.cpu - CPU_MSH2];
+    uint32_t *taken = &board->state->side.tray_taken;
+    actor_read_parts(&board->adapter.actor, now(board), MARS_PART_FIFO);
+    actor_loop_limit(&board->adapter.actor, 0);
+    if (*taken == tray->given) {
+        post(board, MARS_PART_FIFO, EVENT_FIFO_POP, 0);
+        return mars_fifo_read(fifo, board->adapter.cpu, MARS_FIFO);
+    }
+    uint16_t word = tray->words[*taken % MARS_TRAY_WORDS];
+    *taken = (*taken + 1) & MARS_TRAY_COUNT_MASK;
+    return word;
+}
+
+static struct sh2_read read_register(struct sh2_board *board, unsigned offset, unsigned size)
+{
+    if (offset / 2 == MARS_FIFO / 2)
+        return (struct sh2_read){mars_lanes_value(read_fifo(board), offset, size), SYSTEM_CYCLES};
+    struct adapter_access access = adapter_read_register(&board->adapter, now(board), offset, size);
+    if (offset / 2 == MARS_ADAPTER / 2)
+        access.value |= mars_lanes_value(board->state->side.irq.enabled, offset, size);
+    return (struct sh2_read){access.value, register_cycles(offset) + access.stall_cycles};
+}
+
+static struct sh2_read read_registers(struct sh2_board *board, unsigned offset, unsigned size)
+{
+    if (size < 4)
+        return read_register(board, offset, size);
+    struct sh2_read high = read_register(board, offset, 2);
+    struct sh2_read low = read_register(board, offset + 2, 2);
+    return (struct sh2_read){high.value << 16 | low.value, high.cycles + register_cycles(offset)};
+}
+
+/* A read of the frame buffer waits for the writes before it. */
+static uint32_t frame_read_cycles(struct sh2_board *board, unsigned size)
+{
+    uint64_t wait = time_max(board->state->side.drained_at, now(board)) - now(board);
+    if (wait)
+        actor_loop_limit(&board->adapter.actor, 0);
+    return (uint32_t)wait + FRAME_READ_CYCLES * words_in(size);
+}
+
+/* Finds up to a line of anything but registers. Returns the cycles. */
+ALWAYS_INLINE uint32_t find_bytes(struct sh2_board *board, struct mars_place place, unsigned size,
+                                  const uint8_t **bytes)
+{
+    static const uint8_t zeroes[SH2_LINE_BYTES];
+    static const uint8_t ones[SH2_LINE_BYTES] = {0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff,
+                                                 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff};
+    struct adapter *adapter = &board->adapter;
+    switch (place.target) {
+    case MARS_SDRAM:
+        *bytes = actor_read_memory(&adapter->actor, now(board), ADAPTER_SDRAM, place.offset, size);
+        return SDRAM_READ_CYCLES;
+    case MARS_CARTRIDGE: {
+        uint32_t offset = reach_cartridge(board, place.offset);
+        *bytes = offset < adapter->rom.size ? adapter->rom.bytes + offset : ones;
+        return CARTRIDGE_CYCLES * words_in(size);
+    }
+    case MARS_FRAME:
+    case MARS_OVERWRITE:
+        *bytes = adapter_read_frame(adapter, now(board), place.offset, size);
+        *bytes = *bytes ? *bytes : ones;
+        return frame_read_cycles(board, size);
+    default:
+        if (place.target == MARS_BOOT_ROM)
+            adapter_trace(adapter,
+                          (struct trace_event){now(board), board->state->chip.pc,
+                                               .value = ABSENT_SH2_BOOT_ROM, .kind = TRACE_ABSENT});
+        *bytes = zeroes;
+        return SYSTEM_CYCLES * words_in(size);
+    }
+}
+
+ALWAYS_INLINE struct sh2_read read_at(struct sh2_board *board, struct mars_place place,
+                                      unsigned size)
+{
+    struct sh2_read read;
+    if (place.target == MARS_REGISTERS) {
+        read = read_registers(board, place.offset, size);
+    } else {
+        const uint8_t *bytes;
+        read.cycles = find_bytes(board, place, size, &bytes);
+        read.value = load_sized(bytes, size);
+    }
+    read.cycles += board->state->side.contention_cycles;
+    return read;
+}
+
+ALWAYS_INLINE uint32_t read_line_at(struct sh2_board *board, struct mars_place place,
+                                    uint8_t line[SH2_LINE_BYTES])
+{
+    uint32_t cycles = board->state->side.contention_cycles;
+    if (place.target == MARS_REGISTERS) {
+        for (unsigned i = 0; i < SH2_LINE_BYTES; i += 4) {
+            struct sh2_read read = read_registers(board, place.offset + i, 4);
+            store32(line + i, read.value);
+            cycles += read.cycles;
+        }
+        return cycles;
+    }
+    const uint8_t *bytes;
+    cycles += find_bytes(board, place, SH2_LINE_BYTES, &bytes);
+    memcpy(line, bytes, SH2_LINE_BYTES);
+    return cycles;
+}
+
+NEVER_INLINE struct sh2_read read_in_general(struct sh2_board *board, uint32_t address,
+                                             unsigned size)
+{
+    return read_at(board, mars_decode_sh2(address), size);
+}
+
+NEVER_INLINE uint32_t read_line_in_general(struct sh2_board *board, uint32_t address,
+                                           uint8_t line[SH2_LINE_BYTES])
+{
+    return read_line_at(board, mars_decode_sh2(address), line);
+}
+
+/* Under these conditions the compiler finds that a read makes no call, and so saves no registers.
+ */
+ALWAYS_INLINE bool is_plain_sdram(struct sh2_board *board, struct mars_place place)
+{
+    return place.target == MARS_SDRAM &&
+           actor_has_line(&board->adapter.actor, ADAPTER_SDRAM, place.offset);
+}
+
+ALWAYS_INLINE bool is_plain_rom(struct sh2_board *board, struct mars_place place)
+{
+    const struct mars_cart *cart = &board->state->adapter.shared.mars.cart;
+    return place.target == MARS_CARTRIDGE && !cart->rv &&
+           !(cart->save_control & MARS_SAVE_MAPPED) &&
+           actor_has_parts(&board->adapter.actor, now(board), MARS_PART_CART);
+}
+
+static struct sh2_read read_bus(void *context, uint32_t address, unsigned size)
+{
+    struct mars_place place = mars_map_sh2(address);
+    if (is_plain_sdram(context, place))
+        return read_at(context, (struct mars_place){MARS_SDRAM, place.offset}, size);
+    if (is_plain_rom(context, place))
+        return read_at(context, (struct mars_place){MARS_CARTRIDGE, place.offset}, size);
+    return read_in_general(context, address, size);
+}
+
+static uint32_t read_line(void *context, uint32_t address, uint8_t line[SH2_LINE_BYTES])
+{
+    struct mars_place place = mars_map_sh2(address);
+    if (is_plain_sdram(context, place))
+        return read_line_at(context, (struct mars_place){MARS_SDRAM, place.offset}, line);
+    if (is_plain_rom(context, place))
+        return read_line_at(context, (struct mars_place){MARS_CARTRIDGE, place.offset}, line);
+    return read_line_in_general(context, address, line);
+}
+
+/* TAS's write is stamped with the time of its read, so that nothing can come between them. */
+static struct sh2_read read_locked(void *context, uint32_t address)
+{
+    struct sh2_board *board = context;
+    board->locked_at = now(board);
+    actor_lock(&board->adapter.actor, now(board));
+    return read_bus(board, address, 1);
+}
+
+void reads_connect(struct sh2_bus *bus)
+{
+    bus->read = read_bus;
+    bus->read_line = read_line;
+    bus->read_locked = read_locked;
+}

@@ -1,0 +1,148 @@
+#include "cosim/sh2_proc/writes.h"
+
+#include "cosim/adapter/debug_port.h"
+#include "cosim/sh2_proc/access.h"
+#include "cosim/sh2_proc/inputs.h"
+
+static uint32_t frame_write_cycles(struct sh2_board *board, unsigned size)
+{
+    uint64_t *drained_at = &board->state->side.drained_at;
+    *drained_at = time_max(*drained_at, now(board)) + FRAME_DRAIN_CYCLES * words_in(size);
+    uint64_t least = FRAME_WRITE_CYCLES * words_in(size);
+    uint64_t room_in = *drained_at - now(board);
+    uint64_t backlog = FRAME_FIFO_WORDS * FRAME_DRAIN_CYCLES;
+    return (uint32_t)(room_in > backlog + least ? room_in - backlog : least);
+}
+
+static uint32_t write_register(struct sh2_board *board, unsigned offset, unsigned size,
+                               uint16_t value)
+{
+    struct adapter *adapter = &board->adapter;
+    struct sh2_side *side = &board->state->side;
+    unsigned cleared = mars_irq_clear(&side->irq, offset);
+    if (cleared) {
+        inputs_set_levels(board, side->true_levels & ~cleared);
+        return register_cycles(offset);
+    }
+    struct adapter_access access = adapter_write_register(adapter, now(board), offset, size, value);
+    bool changes_inputs = access.value & side->inputs;
+    if (offset < MARS_COMM) {
+        if (offset / 2 == MARS_CLEAR_V / 2)
+            actor_read_parts(&adapter->actor, now(board), MARS_PART_MODE);
+        changes_inputs |= mars_irq_write(&side->irq, &adapter->state->shared.mars, now(board),
+                                         offset, mars_bits_of(adapter->cpu, offset, size, value));
+    }
+    if (changes_inputs)
+        sh2_board_sample_now(board);
+    return register_cycles(offset) + access.stall_cycles;
+}
+
+static uint32_t write_elsewhere(struct sh2_board *board, struct mars_place place, unsigned size,
+                                uint32_t value)
+{
+    if (place.target == MARS_REGISTERS && size < 4)
+        return write_register(board, place.offset, size, (uint16_t)value);
+    if (place.target == MARS_REGISTERS) {
+        uint32_t cycles = write_register(board, place.offset, 2, (uint16_t)(value >> 16));
+        write_register(board, place.offset + 2, 2, (uint16_t)value);
+        return cycles + register_cycles(place.offset);
+    }
+    if (place.target == MARS_NOTHING)
+        debug_port_write(&board->adapter, now(board), place.offset, size, value);
+    if (place.target != MARS_CARTRIDGE)
+        return SYSTEM_CYCLES * words_in(size);
+    reach_cartridge(board, place.offset);
+    if (board->watch.is_selective)
+        watch_note_rom_store(&board->watch, MARS_SH2_CARTRIDGE + place.offset);
+    return CARTRIDGE_CYCLES * words_in(size);
+}
+
+ALWAYS_INLINE uint32_t write_at(struct sh2_board *board, uint64_t time, uint32_t address,
+                                unsigned size, uint32_t value)
+{
+    struct mars_place place = mars_decode_sh2(address);
+    uint32_t cycles = SDRAM_WRITE_CYCLES;
+    if (place.target == MARS_SDRAM) {
+        adapter_store(&board->adapter, time, ADAPTER_SDRAM, bus_store(place.offset, size, value));
+    } else if (place.target == MARS_FRAME || place.target == MARS_OVERWRITE) {
+        adapter_write_frame(&board->adapter, time, place, size, value);
+        cycles = frame_write_cycles(board, size);
+    } else {
+        cycles = write_elsewhere(board, place, size, size == 1 ? value & 0xff : value);
+    }
+    return cycles + board->state->side.contention_cycles;
+}
+
+NEVER_INLINE uint32_t write_in_general(struct sh2_board *board, uint32_t address, unsigned size,
+                                       uint32_t value)
+{
+    uint64_t time = board->locked_at ? board->locked_at : now(board);
+    board->locked_at = 0;
+    uint32_t cycles = write_at(board, time, address, size, value);
+    posted(board);
+    return cycles;
+}
+
+/* Under the conditions tested here the compiler finds that write_at() makes no call, and so saves
+ * no registers. */
+static uint32_t write_bus(void *context, uint32_t address, unsigned size, uint32_t value)
+{
+    struct sh2_board *board = context;
+    struct actor *actor = &board->adapter.actor;
+    enum mars_target target = mars_decode_sh2(address).target;
+    if (board->locked_at || !actor_may_batch(actor))
+        return write_in_general(board, address, size, value);
+    if (target == MARS_SDRAM && actor_has_room(actor, BUS_MEMORY + ADAPTER_SDRAM))
+        return write_at(board, now(board), address, size, value);
+    if ((target == MARS_FRAME || target == MARS_OVERWRITE) &&
+        now(board) < board->adapter.window.until &&
+        actor_has_room(actor, BUS_MEMORY + ADAPTER_FRAME))
+        return write_at(board, now(board), address, size, value);
+    return write_in_general(board, address, size, value);
+}
+
+/* These two describe write_at() to generated code. */
+static struct sh2_posting sdram_posting(struct sh2_board *board)
+{
+    return (struct sh2_posting){
+        .start = MARS_SH2_SDRAM,
+        .bytes = MARS_SDRAM_BYTES,
+        .queue = actor_own_queue(&board->adapter.actor, BUS_MEMORY + ADAPTER_SDRAM),
+        .image = &board->adapter.actor.images[ADAPTER_SDRAM],
+        .actor = board->adapter.cpu,
+        .wants_bypassed = true,
+        .cycles = {SDRAM_WRITE_CYCLES, SDRAM_WRITE_CYCLES},
+        .extra_cycles = &board->state->side.contention_cycles,
+    };
+}
+
+static struct sh2_posting frame_posting(struct sh2_board *board, bool overwrites)
+{
+    struct adapter *adapter = &board->adapter;
+    return (struct sh2_posting){
+        .start = MARS_SH2_FRAME + overwrites * MARS_BUFFER_BYTES,
+        .bytes = MARS_BUFFER_BYTES,
+        .queue = actor_own_queue(&adapter->actor, BUS_MEMORY + ADAPTER_FRAME),
+        .image = &adapter->actor.images[ADAPTER_FRAME],
+        .actor = adapter->cpu,
+        .base = &adapter->window.base,
+        .zero_dropping_sizes = overwrites ? 1 + 2 + 4 : 1,
+        .cycles = {FRAME_WRITE_CYCLES, 2 * FRAME_WRITE_CYCLES},
+        .extra_cycles = &board->state->side.contention_cycles,
+        .until = &adapter->window.until,
+        .is_open = &adapter->window.is_owned,
+        .used_at = &adapter->window.used_at,
+        .drained_at = &board->state->side.drained_at,
+        .drain_cycles = {FRAME_DRAIN_CYCLES, 2 * FRAME_DRAIN_CYCLES},
+        .backlog_cycles = FRAME_FIFO_WORDS * FRAME_DRAIN_CYCLES,
+    };
+}
+
+void writes_connect(struct sh2_bus *bus, struct sh2_board *board)
+{
+    bus->write = write_bus;
+    bus->postings[0] = sdram_posting(board);
+    bus->postings[1] = frame_posting(board, false);
+    bus->postings[2] = frame_posting(board, true);
+    bus->posting_count = actor_may_batch(&board->adapter.actor) ? SH2_POSTINGS : 0;
+}
