@@ -24,6 +24,30 @@ static const char *const switch_names[] = {"off", "on", NULL};
 #define AT(field) .offset = offsetof(struct options, field)
 
 /* clang-format off */
+/* Those that are the same in several groups. */
+#define OPTION_MODEL \
+    TEXT, "--model", "FILE", "the program of a system that is not installed", \
+    AT(overrides.model)
+#define OPTION_JSON \
+    FLAG, "--json", NULL, "print the report as one JSON document", \
+    AT(json)
+#define OPTION_REPORT \
+    TEXT, "--report", "OUT.html", "write the report as one page, with screenshots and timelines", \
+    AT(report)
+#define OPTION_SCREENSHOT \
+    TEXT, "--screenshot", "OUT.png", "write the last frame", \
+    AT(overrides.screenshot)
+#define OPTION_GDB \
+    COUNT, "--gdb", "PORT", "serve GDB on PORT (68000), PORT+1 (master) and PORT+2 (slave)", \
+    AT(gdb_port), .least = 1, .most = UINT16_MAX - 2
+#define OPTION_OUT \
+    TEXT, "--out", "FOLDER", "where a scenario's outputs go (default cosim-out)", \
+    AT(out)
+#define OPTION_FAIL_ON \
+    CHOICE, "--fail-on", "LEVEL", "the least that fails: note, warning, error (default) or expectation", \
+    AT(overrides.fail_on), fail_on_names
+
+/* The rows of a group stand together, under one heading of the help. */
 static const struct option table[] = {
     {OPTIONS_SCENARIO, COUNT, "--frames", "N", "run N video frames (default 600)",
      AT(overrides.frames), .least = 1, .most = SCENARIO_MAX_FRAMES},
@@ -43,31 +67,25 @@ static const struct option table[] = {
      AT(overrides.patch)},
     {OPTIONS_SCENARIO, SYMBOL_FILE, "--symbols", "CPU=FILE", "an ELF, map or nm file for m68k, msh2, ssh2 or sh2; may be repeated",
      AT(overrides)},
-    {OPTIONS_SCENARIO, TEXT, "--model", "FILE", "the program of a system that is not installed",
-     AT(overrides.model)},
+    {OPTIONS_SCENARIO, OPTION_MODEL},
     {OPTIONS_SCENARIO, CHOICE, "--schedule", "NAME", "exact (default) or lockstep, which give one result; or free, at the host's pace",
      AT(overrides.schedule), schedule_names},
     {OPTIONS_SCENARIO, CHOICE, "--checks", "on|off", "look for stale caches, races, broken rules and hangs (default on; for profile, off)",
      AT(overrides.checks), switch_names},
 
-    {OPTIONS_REPORT, FLAG, "--json", NULL, "print the report as one JSON document",
-     AT(json)},
+    {OPTIONS_REPORT, OPTION_JSON},
     {OPTIONS_REPORT, FLAG, "--verbose", NULL, "show every finding in full, the handshakes and statistics",
      AT(verbose)},
     {OPTIONS_REPORT, REPEATED, "--sweep", "NAME=LIST", "run once for each of a,b,c or 1..8 or 0..100:25, into one table; may be repeated",
      AT(sweeps)},
-    {OPTIONS_REPORT, TEXT, "--report", "OUT.html", "write the report as one page, with screenshots and timelines",
-     AT(report)},
-    {OPTIONS_REPORT, TEXT, "--screenshot", "OUT.png", "write the last frame",
-     AT(overrides.screenshot)},
+    {OPTIONS_REPORT, OPTION_REPORT},
+    {OPTIONS_REPORT, OPTION_SCREENSHOT},
     {OPTIONS_REPORT, TEXT, "--sound", "OUT.wav", "write the PWM sound",
      AT(overrides.sound)},
     {OPTIONS_REPORT, TEXT, "--record", "OUT", "write a recording, for `cosim replay`",
      AT(record)},
-    {OPTIONS_REPORT, COUNT, "--gdb", "PORT", "serve GDB on PORT (68000), PORT+1 (master) and PORT+2 (slave)",
-     AT(gdb_port), .least = 1, .most = UINT16_MAX - 2},
-    {OPTIONS_REPORT, TEXT, "--out", "FOLDER", "where a scenario's outputs go (default cosim-out)",
-     AT(out)},
+    {OPTIONS_REPORT, OPTION_GDB},
+    {OPTIONS_REPORT, OPTION_OUT},
 
     {OPTIONS_REPLAY, TEXT, "--rom", "FILE", "the recorded ROM in another place, or a rebuilt one",
      AT(overrides.rom)},
@@ -75,19 +93,14 @@ static const struct option table[] = {
      AT(overrides)},
     {OPTIONS_REPLAY, REPEATED, "--set", "NAME=VALUE", "try the faults with a parameter changed; may be repeated",
      AT(overrides.settings)},
-    {OPTIONS_REPLAY, COUNT, "--gdb", "PORT", "serve GDB on PORT (68000), PORT+1 (master) and PORT+2 (slave)",
-     AT(gdb_port), .least = 1, .most = UINT16_MAX - 2},
-    {OPTIONS_REPLAY, TEXT, "--model", "FILE", "the program of a system that is not installed",
-     AT(overrides.model)},
-    {OPTIONS_REPLAY, FLAG, "--json", NULL, "print the report as one JSON document",
-     AT(json)},
-    {OPTIONS_REPLAY, TEXT, "--report", "OUT.html", "write the report as one page, with screenshots and timelines",
-     AT(report)},
+    {OPTIONS_REPLAY, OPTION_GDB},
+    {OPTIONS_REPLAY, OPTION_MODEL},
+    {OPTIONS_REPLAY, OPTION_JSON},
+    {OPTIONS_REPLAY, OPTION_REPORT},
     {OPTIONS_REPLAY, FLAG, "--verbose", NULL, "show every finding and fault in full",
      AT(verbose)},
 
-    {OPTIONS_CI, CHOICE, "--fail-on", "LEVEL", "the least that fails: note, warning, error (default) or expectation",
-     AT(overrides.fail_on), fail_on_names},
+    {OPTIONS_CI, OPTION_FAIL_ON},
     {OPTIONS_CI, TEXT, "--baseline", "FILE", "let the findings in this file pass",
      AT(baseline)},
     {OPTIONS_CI, TEXT, "--write-baseline", "FILE", "accept the present findings, and list them in this file",
@@ -119,16 +132,13 @@ static const struct option table[] = {
      AT(stress.slurm)},
     {OPTIONS_STRESS, TEXT, "--slurm-task", "FOLDER", "be one of those tasks; --slurm passes this itself",
      AT(stress.slurm_task)},
-    {OPTIONS_STRESS, CHOICE, "--fail-on", "LEVEL", "the least that fails: note, warning, error (default) or expectation",
-     AT(overrides.fail_on), fail_on_names},
+    {OPTIONS_STRESS, OPTION_FAIL_ON},
     {OPTIONS_STRESS, TEXT, "--out", "FOLDER", "where recordings and an unfinished campaign go (default cosim-out)",
      AT(out)},
     {OPTIONS_STRESS, REPEATED, "--sweep", "NAME=LIST", "make a campaign for each of a,b,c or 1..8 or 0..100:25, into one table; may be repeated",
      AT(sweeps)},
-    {OPTIONS_STRESS, TEXT, "--report", "OUT.html", "write the report as one page, with screenshots and timelines",
-     AT(report)},
-    {OPTIONS_STRESS, FLAG, "--json", NULL, "print the report as one JSON document",
-     AT(json)},
+    {OPTIONS_STRESS, OPTION_REPORT},
+    {OPTIONS_STRESS, OPTION_JSON},
 
     {OPTIONS_PLAY, TEXT, "--save", "OUT.json", "the scenario to write, with its input in OUT.csv (default cosim-out/NAME-N.json)",
      AT(save)},
@@ -137,8 +147,6 @@ static const struct option table[] = {
     {OPTIONS_PLAY, FLAG, "--verbose", NULL, "show notes too",
      AT(verbose)},
 
-    {OPTIONS_TUNING, COUNT, "--timeout", "SECONDS", "give up, with status 3, if the command takes longer",
-     AT(timeout_seconds), .least = 1, .most = INT32_MAX},
     {OPTIONS_PROFILE, COUNT, "--from", "FRAME", "leave out the first FRAME frames",
      AT(profile.first_frame), .most = SCENARIO_MAX_FRAMES},
     {OPTIONS_PROFILE, COUNT, "--to", "FRAME", "leave out all after the first FRAME frames",
@@ -151,8 +159,7 @@ static const struct option table[] = {
      AT(json)},
     {OPTIONS_PROFILE, FLAG, "--verbose", NULL, "show every function, wait and hot address",
      AT(verbose)},
-    {OPTIONS_PROFILE, TEXT, "--report", "OUT.html", "write the report as one page, with screenshots and timelines",
-     AT(report)},
+    {OPTIONS_PROFILE, OPTION_REPORT},
     {OPTIONS_PROFILE, TEXT, "--perfetto", "OUT.json", "write a timeline for Perfetto, with arrows from write to read",
      AT(profile.exports[EXPORT_PERFETTO])},
     {OPTIONS_PROFILE, TEXT, "--callgrind", "OUT", "write the calls for KCachegrind or callgrind_annotate",
@@ -163,11 +170,11 @@ static const struct option table[] = {
      AT(profile.exports[EXPORT_TRACE])},
     {OPTIONS_PROFILE, TEXT, "--filter", "LIST", "what --trace shows, as in msh2,instructions or writes,comm",
      AT(profile.filter)},
-    {OPTIONS_PROFILE, TEXT, "--screenshot", "OUT.png", "write the last frame",
-     AT(overrides.screenshot)},
-    {OPTIONS_PROFILE, TEXT, "--out", "FOLDER", "where a scenario's outputs go (default cosim-out)",
-     AT(out)},
+    {OPTIONS_PROFILE, OPTION_SCREENSHOT},
+    {OPTIONS_PROFILE, OPTION_OUT},
 
+    {OPTIONS_TUNING, COUNT, "--timeout", "SECONDS", "give up, with status 3, if the command takes longer",
+     AT(timeout_seconds), .least = 1, .most = INT32_MAX},
     {OPTIONS_TUNING, COUNT, "--window", "CYCLES", "how far a CPU may run ahead",
      AT(tuning.window_cycles), .least = 1, .most = 1 << 30},
     {OPTIONS_TUNING, COUNT, "--log-bytes", "N", "the size of each log in shared memory",

@@ -9,12 +9,12 @@
 enum option_group {
     OPTIONS_SCENARIO = 1 << 0,
     OPTIONS_REPORT = 1 << 1,
-    OPTIONS_REPLAY = 1 << 4,
-    OPTIONS_CI = 1 << 2,
-    OPTIONS_TUNING = 1 << 3,
-    OPTIONS_PLAY = 1 << 9,
-    OPTIONS_STRESS = 1 << 5,
-    OPTIONS_PROFILE = 1 << 8,
+    OPTIONS_REPLAY = 1 << 2,
+    OPTIONS_CI = 1 << 3,
+    OPTIONS_STRESS = 1 << 4,
+    OPTIONS_PLAY = 1 << 5,
+    OPTIONS_PROFILE = 1 << 6,
+    OPTIONS_TUNING = 1 << 7,
 };
 
 /* Zero or NULL where the option was not given. */
