@@ -3,7 +3,7 @@
 #include "cosim/base/bytes.h"
 #include "cosim/base/text.h"
 #include "cosim/mars/map.h"
-#include "cosim/model/system.h"
+#include "cosim/model/model.h"
 #include "cosim/sh2/state.h"
 #include "shm/alloc.h"
 
@@ -98,7 +98,7 @@ static const char *kind_problem(const struct fault *fault)
 const char *fault_problem(const struct fault *fault)
 {
     if (fault->is_at_point)
-        return fault->kind < FAULT_KIND_COUNT && fault->cpu < ACTOR_LIMIT && fault->pc &&
+        return fault->kind < FAULT_KIND_COUNT && fault->cpu < MODEL_MAX_ACTORS && fault->pc &&
                        fault->pc <= MODEL_MAX_POINTS && fault->amount <= MODEL_MAX_DELAY_NS
                    ? NULL
                    : "there is no such kind, actor or point, or the delay is too long";
