@@ -1,4 +1,5 @@
 /* cosim play FILE */
+#include "cosim/base/path.h"
 #include "cosim/base/text.h"
 #include "cosim/cli/command.h"
 #include "cosim/cli/plan.h"
@@ -37,8 +38,7 @@ static void on_printed(void *context, const struct report *report, const struct 
 /* Returns a new string: the path less its last extension, and then `ending`. */
 static char *with_ending(const char *path, const char *ending)
 {
-    const char *dot = strrchr(basename(path), '.');
-    return text_format("%.*s%s", (int)(dot ? (size_t)(dot - path) : strlen(path)), path, ending);
+    return text_format("%.*s%s", path_stem_length(path), path, ending);
 }
 
 /* Without --save, they are the first of "cosim-out/NAME-1.json" and so on that is not yet there. */

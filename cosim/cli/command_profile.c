@@ -225,7 +225,7 @@ static void print_document(struct session *session)
     if (session->saved)
         cJSON_InsertItemInArray(session->runs, 0,
                                 cJSON_CreateObjectReference(session->saved->child));
-    document_add_text(both, "verdict", session->has_failed ? "fail" : "pass");
+    document_add_verdict(both, !session->has_failed);
     cJSON_AddItemReferenceToObject(both, "runs", session->runs);
     document_write(stdout, session->runs->child->next ? both : session->runs->child);
     cJSON_Delete(both);

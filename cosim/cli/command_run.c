@@ -114,7 +114,7 @@ static bool run_one(struct batch *batch, size_t index, struct error *err)
 static void print_document(const struct batch *batch)
 {
     cJSON *all = cJSON_CreateObject();
-    document_add_text(all, "verdict", batch->failed.count == 0 ? "pass" : "fail");
+    document_add_verdict(all, batch->failed.count == 0);
     if (batch->options->sweeps.count)
         cJSON_AddItemToObject(all, "sweep", sweep_document(&batch->plan.sweep));
     cJSON_AddItemReferenceToObject(all, "runs", batch->documents);

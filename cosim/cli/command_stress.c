@@ -259,7 +259,7 @@ static void print_sweep(const struct series *series, enum status status)
         return;
     }
     cJSON *all = cJSON_CreateObject();
-    document_add_text(all, "verdict", status == STATUS_PASSED ? "pass" : "fail");
+    document_add_verdict(all, status == STATUS_PASSED);
     cJSON_AddItemToObject(all, "sweep", sweep_document(&series->sweep));
     cJSON_AddItemReferenceToObject(all, "campaigns", series->documents);
     document_write(stdout, all);

@@ -1,5 +1,6 @@
 #include "cosim/cli/plan.h"
 
+#include "cosim/base/path.h"
 #include "cosim/base/text.h"
 
 #include <stdlib.h>
@@ -21,8 +22,7 @@ static char *folder_for(const struct plan *plan, const char *path, const char *p
         return text_format("%s", root);
 
     path += strspn(path, "./");
-    const char *dot = strrchr(path, '.');
-    int length = (int)(dot && !strchr(dot, '/') ? (size_t)(dot - path) : strlen(path));
+    int length = path_stem_length(path);
     char *folder =
         text_format("%s/%.*s%s%s", root, length, path, point ? "," : "", point ? point : "");
     for (char *p = folder + strlen(root) + 1; (p = strchr(p, '/'));)

@@ -1,5 +1,6 @@
 /* The monitor commands that change nothing. */
 #include "cosim/base/bytes.h"
+#include "cosim/base/path.h"
 #include "cosim/debugger/commands.h"
 #include "cosim/output/picture.h"
 #include "cosim/report/print.h"
@@ -216,8 +217,8 @@ bool command_screenshot(struct command *command)
 {
     struct timeline *timeline = &command->session->timeline;
     uint64_t frame = timeline_frame_of(timeline, command->session->position.moment.stamp);
-    const char *path = command->rest, *suffix = strrchr(path, '.');
-    if (!suffix || strcasecmp(suffix, ".png") != 0)
+    const char *path = command->rest;
+    if (strcasecmp(path_extension(path), ".png") != 0)
         error_format(&command->complaint, "%s: the name must end in .png", path);
     else if (frame == 0)
         error_format(&command->complaint, "no frame is whole yet");

@@ -1,6 +1,6 @@
 #include "cosim/page/page.h"
 
-#include "cosim/base/text.h"
+#include "cosim/base/bytes.h"
 #include "cosim/input/word.h"
 #include "cosim/page/room.h"
 #include "cosim/page/visit.h"
@@ -30,7 +30,7 @@ void page_init(struct page *page, const char *command, size_t run_count)
         .root = cJSON_CreateObject(), .range = {0, UINT32_MAX}, .run_count = run_count};
     document_add_text(page->root, "command", command);
     document_add_text(page->root, "version", COSIM_VERSION);
-    cJSON_AddNumberToObject(page->root, "run_count", (double)run_count);
+    document_add_count(page->root, "run_count", run_count);
     cJSON_AddArrayToObject(page->root, "runs");
     cJSON_AddArrayToObject(page->root, "remarks");
 }
@@ -71,13 +71,12 @@ static void add_report(cJSON *run, const struct report *report, size_t bytes)
 {
     static const char *const lesser_lists[] = {"printed", "faults", "handshakes", "suppressed",
                                                "known"};
-    enum { LESSER = sizeof lesser_lists / sizeof *lesser_lists };
+    enum { LESSER = COUNT_OF(lesser_lists) };
     cJSON *document = document_report(report);
     cJSON_AddItemToObject(run, "report", document);
     cJSON *counts = cJSON_AddObjectToObject(run, "counts");
     for (enum severity i = SEVERITY_NOTE; i <= SEVERITY_ERROR; i++)
-        cJSON_AddNumberToObject(counts, severity_names[i],
-                                (double)report_count(report, STANDING_ACTIVE, i, i));
+        document_add_count(counts, severity_names[i], report_count(report, STANDING_ACTIVE, i, i));
 
     cJSON_AddObjectToObject(run, "left_out");
     put_gravest_first(cJSON_GetObjectItem(document, "findings"));
@@ -90,11 +89,8 @@ static void add_system(cJSON *run, const struct report *report)
 {
     enum { SAMPLE_FRAMES = 7000 }; /* a whole number of cycles in either region */
     cJSON *actors = cJSON_AddArrayToObject(run, "actors");
-    for (unsigned i = 0; i < system_actor_count(report->system); i++) {
-        char *name = text_clean(text_format("%s", report_actor(report, i)));
-        cJSON_AddItemToArray(actors, cJSON_CreateString(name));
-        free(name);
-    }
+    for (unsigned i = 0; i < system_actor_count(report->system); i++)
+        cJSON_AddItemToArray(actors, document_text(report_actor(report, i)));
     document_add_text(run, "time_unit", report->system ? "ns" : "cycles");
     cJSON_AddNumberToObject(run, "frame_time",
                             (double)system_frame_start(report->system, SAMPLE_FRAMES, report->pal) /
@@ -133,7 +129,7 @@ void page_add_remark(struct page *page, const char *text)
 
 bool page_write(struct page *page, bool passed, const char *path, struct error *err)
 {
-    document_add_text(page->root, "verdict", passed ? "pass" : "fail");
+    document_add_verdict(page->root, passed);
     char *json = alloc_checked(cJSON_PrintUnformatted(page->root)), *html = NULL;
     size_t bytes;
     FILE *stream = alloc_checked(open_memstream(&html, &bytes));

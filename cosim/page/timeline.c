@@ -1,5 +1,6 @@
 #include "cosim/page/timeline.h"
 
+#include "cosim/base/bytes.h"
 #include "cosim/base/text.h"
 #include "cosim/page/room.h"
 #include "shm/alloc.h"
@@ -120,7 +121,7 @@ static cJSON *document_item(const struct timelines *timelines, const struct time
     const double numbers[] = {item->actor, item->row, item->kind,
                               (double)item->start - (double)window->from,
                               (double)(item->end - item->start)};
-    cJSON *list = cJSON_CreateDoubleArray(numbers, sizeof numbers / sizeof *numbers);
+    cJSON *list = cJSON_CreateDoubleArray(numbers, COUNT_OF(numbers));
     cJSON_AddItemToArray(list, cJSON_CreateString(text_clean(words.label)));
     cJSON_AddItemToArray(list, cJSON_CreateString(text_clean(words.detail)));
     return list;

@@ -3,6 +3,7 @@
 #include "cosim/output/picture.h"
 #include "cosim/page/follower.h"
 #include "cosim/page/load.h"
+#include "cosim/report/document.h"
 #include "cosim/run/profiling.h"
 #include "cosim/run/state.h"
 #include "shm/alloc.h"
@@ -134,11 +135,10 @@ static bool take_shot(struct visit *visit, const struct moment *now, cJSON *list
     char *text = base64(&png);
     size_t bytes = strlen(text);
     if (ok && bytes * (now->frame < visit->report->frames ? 2 : 1) <= visit->picture_bytes) {
-        cJSON *object = cJSON_CreateObject();
+        cJSON *object = document_append_object(list);
         cJSON_AddNumberToObject(object, "frame", now->frame);
         if (is_new)
             cJSON_AddStringToObject(object, "png", text);
-        cJSON_AddItemToArray(list, object);
         visit->picture_bytes -= bytes;
         visit->shown_hash = picture_hash(picture);
     }

@@ -1,5 +1,6 @@
 #include "cosim/play/presses.h"
 
+#include "cosim/base/bytes.h"
 #include "cosim/base/text.h"
 #include "cosim/report/document.h"
 #include "shm/alloc.h"
@@ -83,17 +84,15 @@ static void add_symbols(cJSON *root, const struct overrides *overrides, const ch
 static cJSON *make_scenario(const struct scenario *played, uint32_t frames, const char *json_path,
                             const char *csv_path)
 {
-    /* These are about the frames of the scenario that was played, which the session does not keep.
-     */
+    /* These are about the played scenario's frames, which the session does not keep. */
     static const char *const timed_keys[] = {"expect", "outputs", "values", "faults"};
     const char *const pads[] = {pad_names[played->pads[0]], pad_names[played->pads[1]]};
     cJSON *root = cJSON_CreateObject();
     cJSON_AddItemToObject(root, played->json.root ? "extends" : "rom",
                           path_from(json_path, played->path));
     if (played->json.root)
-        cJSON_AddItemToObject(
-            root, "replace",
-            cJSON_CreateStringArray(timed_keys, sizeof timed_keys / sizeof *timed_keys));
+        cJSON_AddItemToObject(root, "replace",
+                              cJSON_CreateStringArray(timed_keys, COUNT_OF(timed_keys)));
     if (played->parameters.count)
         cJSON_AddItemToObject(root, "set", figures_document(&played->parameters));
     if (played->overrides->patch)
@@ -111,11 +110,9 @@ bool presses_save(struct presses *presses, const struct scenario *played, const 
                   const char *csv_path, struct error *err)
 {
     cJSON *root = make_scenario(played, presses->frames, json_path, csv_path);
-    char *text = document_print(root);
     fflush(presses->rows);
     bool ok = output_write(csv_path, presses->text, presses->bytes, err) &&
-              output_write(json_path, text, strlen(text), err);
-    free(text);
+              document_save(json_path, root, err);
     cJSON_Delete(root);
     return ok;
 }

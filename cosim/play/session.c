@@ -1,5 +1,6 @@
 #include "cosim/play/session.h"
 
+#include "cosim/base/bytes.h"
 #include "cosim/run/state.h"
 
 #include <dlfcn.h>
@@ -31,7 +32,7 @@ const struct window *session_load_window(struct error *err)
     static const char *const paths[] = {"$ORIGIN/../" COSIM_PROCESS_DIR "/window.so",
                                         "$ORIGIN/../play/window.so"};
     error_format(err, "this cosim was built without SDL2, which `cosim play` needs for its window");
-    for (size_t i = 0; i < sizeof paths / sizeof *paths; i++) {
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
         void *module = dlopen(paths[i], RTLD_NOW);
         if (module)
             return dlsym(module, WINDOW_SYMBOL);
@@ -103,7 +104,7 @@ static void present(struct sitting *sitting, bool hurries)
 static uint16_t possible_on(enum pad_kind kind, uint16_t buttons)
 {
     static const uint16_t opposites[] = {PAD_UP | PAD_DOWN, PAD_LEFT | PAD_RIGHT};
-    for (size_t i = 0; i < sizeof opposites / sizeof *opposites; i++)
+    for (size_t i = 0; i < COUNT_OF(opposites); i++)
         buttons &= (buttons & opposites[i]) == opposites[i] ? ~opposites[i] : UINT16_MAX;
     return kind == PAD_NONE         ? 0
            : kind == PAD_SIX_BUTTON ? buttons

@@ -120,15 +120,12 @@ bool baseline_write(struct baseline *baseline, const char *path, struct error *e
     cJSON_AddNumberToObject(root, "cosim_baseline", BASELINE_VERSION);
     cJSON *list = cJSON_AddArrayToObject(root, "findings");
     for (size_t i = 0; i < baseline->count; i++) {
-        cJSON *item = cJSON_CreateObject();
+        cJSON *item = document_append_object(list);
         document_add_text(item, "id", baseline->items[i].id);
         document_add_text(item, "place", baseline->items[i].place);
         document_add_text(item, "message", baseline->items[i].message);
-        cJSON_AddItemToArray(list, item);
     }
-    char *text = document_print(root);
-    bool ok = output_write(path, text, strlen(text), err);
-    free(text);
+    bool ok = document_save(path, root, err);
     cJSON_Delete(root);
     return ok;
 }

@@ -6,8 +6,9 @@
 #include "shm/alloc.h"
 
 #include <inttypes.h>
+#include <string.h>
 
-static cJSON *make_text(const char *text)
+cJSON *document_text(const char *text)
 {
     char *clean = text_clean(text_format("%s", text));
     cJSON *node = cJSON_CreateString(clean);
@@ -18,10 +19,10 @@ static cJSON *make_text(const char *text)
 void document_add_text(cJSON *object, const char *key, const char *text)
 {
     if (text)
-        cJSON_AddItemToObject(object, key, make_text(text));
+        cJSON_AddItemToObject(object, key, document_text(text));
 }
 
-char *document_print(const cJSON *document)
+static char *document_print(const cJSON *document)
 {
     char *text = alloc_checked(cJSON_Print(document));
     char *line = text_format("%s\n", text);
@@ -36,6 +37,19 @@ void document_write(FILE *stream, const cJSON *document)
     free(text);
 }
 
+bool document_save(const char *path, const cJSON *document, struct error *err)
+{
+    char *text = document_print(document);
+    bool ok = output_write(path, text, strlen(text), err);
+    free(text);
+    return ok;
+}
+
+void document_add_verdict(cJSON *object, bool passed)
+{
+    document_add_text(object, "verdict", passed ? "pass" : "fail");
+}
+
 void document_add_count(cJSON *object, const char *key, uint64_t count)
 {
     cJSON_AddNumberToObject(object, key, (double)count);
@@ -48,7 +62,7 @@ void document_add_address(cJSON *object, const char *key, uint32_t address)
     cJSON_AddStringToObject(object, key, text);
 }
 
-static void add_hash(cJSON *object, const char *key, uint64_t hash)
+void document_add_hash(cJSON *object, const char *key, uint64_t hash)
 {
     char text[sizeof "0123456789abcdef"];
     snprintf(text, sizeof text, "%016" PRIx64, hash);
@@ -59,7 +73,7 @@ static void add_texts(cJSON *object, const char *key, const struct paths *texts)
 {
     cJSON *list = cJSON_AddArrayToObject(object, key);
     for (size_t i = 0; i < texts->count; i++)
-        cJSON_AddItemToArray(list, make_text(texts->items[i]));
+        cJSON_AddItemToArray(list, document_text(texts->items[i]));
 }
 
 cJSON *document_append_object(cJSON *list)
@@ -225,7 +239,7 @@ static void add_debug_port(cJSON *root, const struct report *report)
 cJSON *document_report(const struct report *report)
 {
     cJSON *root = cJSON_CreateObject();
-    document_add_text(root, "verdict", report_passed(report) ? "pass" : "fail");
+    document_add_verdict(root, report_passed(report));
     document_add_text(root, "file", report->name);
     document_add_count(root, "frames", report->frames);
     document_add_text(root, "system", report->system ? report->system->info.name : "32x");
@@ -233,8 +247,8 @@ cJSON *document_report(const struct report *report)
         document_add_text(root, "region", report->pal ? "pal" : "ntsc");
     document_add_text(root, "schedule", schedule_names[report->schedule]);
     cJSON_AddBoolToObject(root, "checks", report->checks);
-    add_hash(root, "state_hash", report->state_hash);
-    add_hash(root, "picture_hash", report->picture_hash);
+    document_add_hash(root, "state_hash", report->state_hash);
+    document_add_hash(root, "picture_hash", report->picture_hash);
     document_add_set_up(root, report);
     cJSON_AddItemToObject(root, "values", figures_document(&report->values));
 

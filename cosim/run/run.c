@@ -210,8 +210,7 @@ static void gather(struct run *run)
     else if (report->system && report->checks)
         breaches_gather(now);
 
-    /* After the hash, since input given now is for a frame that will not run. A wait may yet end.
-     */
+    /* After the hash: input given now is for a frame that will not run. A wait may yet end. */
     player_play(&run->player, now);
     player_finish(&run->player, now);
 

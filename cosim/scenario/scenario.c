@@ -1,5 +1,6 @@
 /* A scenario's top level, its ROM and its settings. A bare ROM takes the same path with no keys. */
 #include "cosim/base/bytes.h"
+#include "cosim/base/path.h"
 #include "cosim/base/text.h"
 #include "cosim/input/cartridge.h"
 #include "cosim/input/rom.h"
@@ -28,8 +29,7 @@ static const char *option_path(struct loader *loader, const char *path)
 
 static bool has_json_name(const char *path)
 {
-    const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, ".json") == 0;
+    return strcasecmp(path_extension(path), ".json") == 0;
 }
 
 static bool looks_like_json(const struct blob *file)
@@ -72,14 +72,13 @@ static bool check_keys(struct loader *loader)
                                              "suppress", "schedule", "checks",    "fail_on",
                                              "faults",   "values",   SOURCE_KEYS, NULL};
     const char *description;
-    if (!source_check_replace(json, loader->scenario->system ? model_keys : keys))
+    bool is_model = loader->scenario->system != NULL;
+    const char *const *allowed = is_model ? model_keys : keys;
+    if (!source_check_replace(json, allowed))
         return false;
-    if (loader->scenario->system)
-        return json_object(json, json->root, model_keys) &&
-               json_string(json, member(loader, "description"), &description);
-    return !json->root ||
-           (json_object(json, json->root, keys) && json_require(json, json->root, "rom") &&
-            json_string(json, member(loader, "description"), &description));
+    return !json->root || (json_object(json, json->root, allowed) &&
+                           (is_model || json_require(json, json->root, "rom")) &&
+                           json_string(json, member(loader, "description"), &description));
 }
 
 static bool read_rom(struct loader *loader, const struct overrides *overrides)

@@ -1,5 +1,6 @@
 #include "cosim/stress/campaign.h"
 
+#include "cosim/base/path.h"
 #include "cosim/base/text.h"
 #include "cosim/record/recording.h"
 #include "cosim/stress/dice.h"
@@ -62,8 +63,8 @@ static uint64_t identity_of(const struct campaign *campaign)
 static void name_files(struct campaign *campaign)
 {
     enum { MAX_NAME_BYTES = 100 };
-    const char *name = basename(campaign->plain.scenario->path), *dot = strrchr(name, '.');
-    int length = (int)time_min(dot ? (size_t)(dot - name) : strlen(name), MAX_NAME_BYTES);
+    const char *name = basename(campaign->plain.scenario->path);
+    int length = (int)time_min(path_stem_length(name), MAX_NAME_BYTES);
     campaign->stem = text_format("%s/%.*s-%08x", campaign->options->folder, length, name,
                                  (uint32_t)campaign->ledger->identity);
     campaign->bench.stem = campaign->stem;

@@ -69,9 +69,7 @@ static cJSON *document_failure(const struct campaign *campaign, const struct fai
     for (size_t i = 0; i < failure->plan.count; i++)
         cJSON_AddItemToArray(faults, document_fault(&failure->report, &failure->plan.faults[i]));
     document_add_text(object, "recording", failure->recording);
-    char *hash = text_format("%016" PRIx64, failure->report.state_hash);
-    document_add_text(object, "state_hash", hash);
-    free(hash);
+    document_add_hash(object, "state_hash", failure->report.state_hash);
     cJSON_AddItemToObject(object, "findings", document_findings(&failure->report, STANDING_ACTIVE));
     return object;
 }
@@ -102,7 +100,7 @@ cJSON *summary_document(const struct campaign *campaign, const struct failures *
 {
     const struct ledger *ledger = campaign->ledger;
     cJSON *document = cJSON_CreateObject();
-    document_add_text(document, "verdict", failures_failing(failures) ? "fail" : "pass");
+    document_add_verdict(document, !failures_failing(failures));
     document_add_text(document, "file", campaign->plain.scenario->path);
     document_add_set_up(document, &campaign->plain.report);
     add_seed(document, campaign);
