@@ -1,8 +1,8 @@
 #include "cosim/stress/aim.h"
 
 #include "cosim/base/bytes.h"
-#include "cosim/stress/dice.h"
 #include "cosim/stress/shape.h"
+#include "cosim/stress/volley.h"
 
 enum {
     /* Faults this far apart seldom undo each other, so one run can try both. */
@@ -12,43 +12,16 @@ enum {
     NEAR_CYCLES = 8192,
 };
 
-/* One run's faults while they are chosen. */
-struct volley {
-    struct aim *aim;
-    const struct aim_range *range;
-    struct dice dice;
-    struct shot shot;
-    uint32_t cycles_left;
-    uint32_t kinds; /* that may still be added */
-};
-
 bool aim_applies(const struct stress_search *search, const struct target *target)
 {
     return shape_kinds(target) & search->kinds &&
            (target->sort != TARGET_POINT || search->points >> (target->pc - 1) & 1);
 }
 
-static void add_fault(struct volley *volley, struct fault fault, size_t target)
-{
-    struct fault_plan *plan = &volley->shot.plan;
-    fault.time = time_max(fault.time, volley->range->from);
-    if (plan->count == PLAN_MAX_FAULTS || !shape_charge(&fault, &volley->cycles_left) ||
-        fault_problem(&fault))
-        return;
-    volley->shot.targets[plan->count] = (uint16_t)target;
-    plan->faults[plan->count++] = fault;
-    /* A program may be built to survive one of these, but hardly two. */
-    if (fault_is(&fault, STRESS_HARDWARE_KINDS))
-        volley->kinds &= STRESS_TIMING_KINDS;
-}
-
 /* Half are spread evenly, and half over the orders of magnitude. */
 static uint32_t any_delay(struct volley *volley)
 {
-    uint32_t most = volley->range->search->delay_cycles;
-    if (dice_below(&volley->dice, 2))
-        most >>= dice_below(&volley->dice, 32 - (unsigned)__builtin_clz(most));
-    return 1 + (uint32_t)dice_below(&volley->dice, most);
+    return volley_delay(volley, volley->range->search->delay_cycles, dice_below(&volley->dice, 2));
 }
 
 /* The longest delay turns most orders, but jumps over narrow windows. Those lie just past the
@@ -122,7 +95,7 @@ static void shoot(struct volley *volley, size_t index, uint64_t time, uint32_t d
     struct fault_plan faults = shape_faults(target, shape);
     for (size_t i = 0; i < faults.count; i++)
         if (fault_is(&faults.faults[i], volley->range->search->kinds))
-            add_fault(volley, faults.faults[i], i == 0 ? index + 1 : 0);
+            volley_add(volley, faults.faults[i], i == 0 ? index + 1 : 0);
 }
 
 static uint64_t distance(uint64_t a, uint64_t b)
@@ -242,7 +215,7 @@ static void aim_at(struct volley *volley, size_t lead)
     struct tactic tactic = tactic_for(volley, lead);
     take_turn(volley, lead);
     if (record->has_lead_in)
-        add_fault(volley, record->lead_in, 0);
+        volley_add(volley, record->lead_in, 0);
 
     bool is_in_reach = target->gap_cycles < volley->range->load_cycles;
     uint64_t holds = is_in_reach ? target->gap_cycles / volley->range->search->delay_cycles : 0;
@@ -270,7 +243,7 @@ static void scatter(struct volley *volley)
         shape.kind = shape_nth_kind(volley->kinds, dice_below(&volley->dice, UINT32_MAX));
         shape.time = range->from + dice_below(&volley->dice, range->until - range->from);
         shape.delay_cycles = 1 + (uint32_t)dice_below(&volley->dice, range->search->delay_cycles);
-        add_fault(volley, shape_any(shape), 0);
+        volley_add(volley, shape_any(shape), 0);
     }
 }
 
@@ -278,11 +251,7 @@ struct shot aim_shot(struct aim *aim, const struct aim_range *range, uint32_t ru
 {
     /* One run in so many is left to chance, for what the trace does not show. */
     enum { SCATTER_PERIOD = 16 };
-    struct volley volley = {.aim = aim,
-                            .range = range,
-                            .dice = {.seed = dice_mix(range->search->seed, run)},
-                            .cycles_left = range->load_cycles,
-                            .kinds = range->search->kinds};
+    struct volley volley = volley_begin(aim, range, run);
     bool is_aimed = !range->search->is_uniform && run % SCATTER_PERIOD != 0;
     ptrdiff_t lead = is_aimed ? most_deserving(&volley, false) : -1;
     if (lead >= 0)

@@ -3,20 +3,12 @@
 #include "cosim/base/text.h"
 #include "cosim/input/word.h"
 #include "cosim/stress/shape.h"
+#include "cosim/stress/volley.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum { MAX_COMPANIONS = 3, DELAY_STYLES = 4 };
-
-struct volley {
-    struct aim *aim;
-    const struct aim_range *range;
-    struct dice dice;
-    struct shot shot;
-    uint32_t ns_left;
-    uint32_t kinds; /* that may still be added */
-};
 
 bool points_choose(const struct system *system, const char *list, uint32_t *points,
                    struct error *err)
@@ -69,9 +61,7 @@ static uint32_t choose_delay(struct volley *volley, uint32_t most)
     uint64_t style = dice_below(&volley->dice, DELAY_STYLES);
     if (style == 0 || most == 0)
         return most;
-    if (style == 1)
-        most >>= dice_below(&volley->dice, 32 - (unsigned)__builtin_clz(most));
-    return 1 + (uint32_t)dice_below(&volley->dice, most);
+    return volley_delay(volley, most, style == 1);
 }
 
 /* A fault waits for the first pass from its time on, so any time up to the last pass will do. */
@@ -84,17 +74,6 @@ static uint64_t choose_time(struct volley *volley, const struct target *target)
         return range->from + dice_below(&volley->dice, range->until - range->from);
     uint64_t early = time_min(first - range->from, range->system->info.frame_ns);
     return first - early + dice_below(&volley->dice, last - first + early + 1);
-}
-
-static void add_fault(struct volley *volley, struct fault fault, size_t target)
-{
-    struct fault_plan *plan = &volley->shot.plan;
-    if (!shape_charge(&fault, &volley->ns_left))
-        return;
-    volley->shot.targets[plan->count] = (uint16_t)target;
-    plan->faults[plan->count++] = fault;
-    if (fault_is(&fault, STRESS_HARDWARE_KINDS))
-        volley->kinds &= STRESS_TIMING_KINDS;
 }
 
 static void shoot(struct volley *volley, size_t index, uint64_t time)
@@ -113,18 +92,14 @@ static void shoot(struct volley *volley, size_t index, uint64_t time)
     if (shape_length(&fault))
         fault.amount = choose_delay(
             volley, (uint32_t)time_min(point->most_ns, volley->range->search->delay_cycles));
-    add_fault(volley, fault, index + 1);
+    volley_add(volley, fault, index + 1);
 }
 
 /* Each point leads in turn. Up to three more faults come in the frames around, since most windows
  * open only when two things move. */
 struct shot points_shot(struct aim *aim, const struct aim_range *range, uint32_t run)
 {
-    struct volley volley = {.aim = aim,
-                            .range = range,
-                            .dice = {.seed = dice_mix(range->search->seed, run)},
-                            .ns_left = range->load_cycles,
-                            .kinds = range->search->kinds};
+    struct volley volley = volley_begin(aim, range, run);
     ptrdiff_t index = choose_target(&volley, !range->search->is_uniform);
     if (index < 0)
         return volley.shot;
@@ -133,7 +108,7 @@ struct shot points_shot(struct aim *aim, const struct aim_range *range, uint32_t
     lead->tries++;
     shoot(&volley, (size_t)index, time);
     if (lead->has_lead_in)
-        add_fault(&volley, lead->lead_in, 0);
+        volley_add(&volley, lead->lead_in, 0);
 
     uint64_t frame_ns = range->system->info.frame_ns;
     uint64_t earliest = time - time_min(time - range->from, frame_ns);
