@@ -1,6 +1,7 @@
 #include "cosim/machine/children.h"
 
 #include "cosim/base/text.h"
+#include "cosim/machine/self.h"
 #include "shm/segment.h"
 
 #include <libgen.h>
@@ -23,10 +24,8 @@ static struct {
 bool children_find_program(const char *name, char path[PATH_MAX], struct error *err)
 {
     char self[PATH_MAX];
-    size_t size = sizeof self;
-    int failure = uv_exepath(self, &size);
-    if (failure)
-        return error_set(err, "cannot tell where cosim is installed: %s", uv_strerror(failure));
+    if (!self_path(self, err))
+        return false;
     const char *folder = dirname(self), *slash = strrchr(name, '/');
     const char *file = slash ? slash + 1 : name;
     snprintf(path, PATH_MAX, "%s/../%s/%s", folder, name, file);

@@ -3,6 +3,7 @@
 #include "cosim/base/bytes.h"
 #include "cosim/base/text.h"
 #include "cosim/input/word.h"
+#include "cosim/machine/self.h"
 #include "cosim/parameter/expression.h"
 #include "shm/alloc.h"
 
@@ -30,13 +31,13 @@ char *source_find_installed(const char *name)
     /* From the executable's folder: once installed, and in the build tree. */
     static const char *const roots[] = {DATA_FROM_BINDIR, "../.."};
 
-    char *self = realpath("/proc/self/exe", NULL), *path = NULL;
-    if (!self)
+    char self[PATH_MAX], *path = NULL;
+    struct error ignored;
+    if (!self_path(self, &ignored))
         return NULL;
     int folder_length = (int)(strrchr(self, '/') - self);
     for (size_t i = 0; i < COUNT_OF(roots) && !path; i++)
         path = if_present(text_format("%.*s/%s/%s", folder_length, self, roots[i], name));
-    free(self);
     return path;
 }
 

@@ -2,6 +2,7 @@
 
 #include "cosim/base/text.h"
 #include "cosim/input/word.h"
+#include "cosim/machine/self.h"
 #include "shm/alloc.h"
 
 #include <errno.h>
@@ -118,10 +119,8 @@ static bool run_tool(char **words, const struct slurm *slurm, struct error *err)
 static bool submit(struct slurm *slurm, const char *tasks, struct error *err)
 {
     char self[PATH_MAX];
-    size_t size = sizeof self;
-    int failure = uv_exepath(self, &size);
-    if (failure)
-        return error_set(err, "cannot tell where cosim is installed: %s", uv_strerror(failure));
+    if (!self_path(self, err))
+        return false;
 
     const char *folder = slurm->folder;
     struct paths words = {0};
