@@ -8,7 +8,7 @@ endforeach
 remote = declare_dependency(
   dependencies: gdb,
   link_with: static_library('remote', 'remote.c', dependencies: gdb))
-debugger_rig = static_library('debugger_rig', 'rig.c', dependencies: [test_cosim, remote])
+debugger_rig = static_library('debugger_rig', 'rig.c', '../machine/same.c', dependencies: [test_cosim, remote])
 
 foreach suite, sources : {
   'findings': [],

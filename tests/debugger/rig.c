@@ -4,6 +4,7 @@
 #include "cosim/base/text.h"
 #include "cosim/mars/map.h"
 #include "shm/alloc.h"
+#include "tests/machine/same.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -57,14 +58,8 @@ struct target target_start(const char *const arguments[])
 void assert_same_run(const struct outcome *one, const struct outcome *other)
 {
     ck_assert_status(one, other->status);
-    ck_assert_str_eq(outcome_text(one, "state_hash"), outcome_text(other, "state_hash"));
-    ck_assert_int_eq(outcome_length(one, "findings"), outcome_length(other, "findings"));
-    for (int i = 0; i < outcome_length(one, "findings"); i++) {
-        const cJSON *a = cJSON_GetArrayItem(outcome_at(one, "findings"), i);
-        const cJSON *b = cJSON_GetArrayItem(outcome_at(other, "findings"), i);
-        ck_assert_msg(cJSON_Compare(a, b, true), "%.1500s\nis not\n%.1500s",
-                      cJSON_PrintUnformatted(a), cJSON_PrintUnformatted(b));
-    }
+    assert_same_hash(one, other, "under a debugger");
+    assert_same_findings(one, other, "under a debugger");
 }
 
 void target_assert_unharmed(struct target *target)

@@ -11,8 +11,8 @@ void confine_to_one_core(void)
     ck_assert_int_eq(sched_setaffinity(0, sizeof cores, &cores), 0);
 }
 
-static void compare_state(const struct outcome *reference, const struct outcome *other,
-                          const char *what)
+void assert_same_hash(const struct outcome *reference, const struct outcome *other,
+                      const char *what)
 {
     ck_assert_msg(reference->json, "%s: the reference gave no report: %s", what, reference->err);
     ck_assert_msg(other->json, "%s: no report: %s", what, other->err);
@@ -21,17 +21,9 @@ static void compare_state(const struct outcome *reference, const struct outcome 
         "%s: the state hash differs", what);
 }
 
-void assert_same_state(const struct outcome *reference, struct outcome *other, const char *what)
+void assert_same_findings(const struct outcome *reference, const struct outcome *other,
+                          const char *what)
 {
-    compare_state(reference, other, what);
-    outcome_free(other);
-}
-
-void assert_same_result(const struct outcome *reference, struct outcome *other, const char *what)
-{
-    compare_state(reference, other, what);
-    ck_assert_msg(cJSON_Compare(outcome_at(reference, "faults"), outcome_at(other, "faults"), true),
-                  "%s: the faults struck differently", what);
     const cJSON *wanted = outcome_at(reference, "findings")->child;
     const cJSON *found = outcome_at(other, "findings")->child;
     for (; wanted || found; wanted = wanted->next, found = found->next) {
@@ -42,5 +34,19 @@ void assert_same_result(const struct outcome *reference, struct outcome *other, 
                      found ? cJSON_PrintUnformatted(found) : "none");
         break;
     }
+}
+
+void assert_same_state(const struct outcome *reference, struct outcome *other, const char *what)
+{
+    assert_same_hash(reference, other, what);
+    outcome_free(other);
+}
+
+void assert_same_result(const struct outcome *reference, struct outcome *other, const char *what)
+{
+    assert_same_hash(reference, other, what);
+    ck_assert_msg(cJSON_Compare(outcome_at(reference, "faults"), outcome_at(other, "faults"), true),
+                  "%s: the faults struck differently", what);
+    assert_same_findings(reference, other, what);
     outcome_free(other);
 }

@@ -9,7 +9,13 @@
 /* For this test's process, and so for all that it starts. */
 void confine_to_one_core(void);
 
-/* Fails the test unless the two reports have one state hash. Frees the second. */
+/* Each fails the test unless the two reports agree in that. */
+void assert_same_hash(const struct outcome *reference, const struct outcome *other,
+                      const char *what);
+void assert_same_findings(const struct outcome *reference, const struct outcome *other,
+                          const char *what);
+
+/* Compares the state hash, and frees the second. */
 void assert_same_state(const struct outcome *reference, struct outcome *other, const char *what);
 
 /* The same, and for their findings too. */

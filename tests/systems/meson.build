@@ -5,7 +5,8 @@ foreach system : ['nnsched', 'raybox', 'xband']
   endforeach
 endforeach
 
-test('shared', executable('systems_test', 'shared_test.c', dependencies: [test_cosim, model, output]),
+test('shared',
+  executable('systems_test', 'shared_test.c', '../machine/same.c', dependencies: [test_cosim, model, output]),
   suite: 'systems', depends: [cosim_exe, processes], timeout: 600)
 
 # Also built here, so that the compiler's warnings and the linter see it.

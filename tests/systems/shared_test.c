@@ -2,6 +2,7 @@
 #include "cosim/base/bytes.h"
 #include "cosim/model/model.h"
 #include "cosim/output/picture.h"
+#include "tests/machine/same.h"
 #include "tests/support/cosim.h"
 
 #include <stdlib.h>
@@ -22,11 +23,10 @@ static const struct {
 #define run_system(index, ...) \
     cosim("run", systems[index].scenario, "--frames", systems[index].frames, "--json", __VA_ARGS__)
 
-static void assert_same_state(const struct outcome *reference, struct outcome *other)
+static void assert_passes_alike(const struct outcome *reference, struct outcome *other)
 {
     ck_assert_status(other, 0);
-    ck_assert_str_eq(outcome_text(other, "state_hash"), outcome_text(reference, "state_hash"));
-    outcome_free(other);
+    assert_same_state(reference, other, "a model");
 }
 
 START_TEST(each_actor_is_a_process_and_tuning_changes_nothing)
@@ -39,9 +39,9 @@ START_TEST(each_actor_is_a_process_and_tuning_changes_nothing)
         for (const cJSON *other = first; other != process; other = other->next)
             ck_assert_int_ne(other->valueint, process->valueint);
 
-    assert_same_state(reference, run_system(_i, "--window", "300000"));
-    assert_same_state(reference, run_system(_i, "--window", "100000000"));
-    assert_same_state(reference, run_system(_i, "--log-bytes", "128"));
+    assert_passes_alike(reference, run_system(_i, "--window", "300000"));
+    assert_passes_alike(reference, run_system(_i, "--window", "100000000"));
+    assert_passes_alike(reference, run_system(_i, "--log-bytes", "128"));
     outcome_free(reference);
 }
 END_TEST
@@ -50,7 +50,7 @@ START_TEST(a_free_run_passes_and_replays)
 {
     struct outcome *run = run_system(_i, "--schedule", "free", "--record", "a.rec");
     ck_assert_status(run, 0);
-    assert_same_state(run, cosim("replay", "a.rec", "--json"));
+    assert_passes_alike(run, cosim("replay", "a.rec", "--json"));
     outcome_free(run);
 }
 END_TEST
@@ -66,7 +66,7 @@ START_TEST(the_receivers_short_cut_gives_what_every_clock_gives)
     struct outcome *reference =
         cosim("run", "a.json", "--json", "--set", settings[_i], "--set", "every_clock=1");
     ck_assert_int_gt(outcome_length(reference, "faults"), 50);
-    assert_same_state(reference, cosim("run", "a.json", "--json", "--set", settings[_i]));
+    assert_passes_alike(reference, cosim("run", "a.json", "--json", "--set", settings[_i]));
     outcome_free(reference);
 }
 END_TEST
