@@ -101,8 +101,8 @@ static bool open_window(const struct window *window, const struct scenario *scen
 
 static void print_end(const struct playing *playing, struct report *report)
 {
-    paths_add(&report->written, text_format("%s", playing->json_path));
-    paths_add(&report->written, text_format("%s", playing->csv_path));
+    paths_add_copy(&report->written, playing->json_path);
+    paths_add_copy(&report->written, playing->csv_path);
     if (!playing->options->json) {
         print_verdict(stdout, report, (struct print_style){terminal_has_colour(), false});
         return;

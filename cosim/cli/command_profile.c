@@ -202,7 +202,7 @@ static bool run_one(struct session *session, size_t index, FILE *verdicts, struc
     session->page.range = session->config.range;
     ok = ok && page_option_add(&session->page, options, NULL, scenario, &report, err);
     if (ok && options->report)
-        paths_add(&report.written, text_format("%s", options->report));
+        paths_add_copy(&report.written, options->report);
     if (ok) {
         cJSON *run = document_report(&report);
         cJSON_AddItemToArray(session->runs, run);

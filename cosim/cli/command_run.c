@@ -58,7 +58,7 @@ static bool take_report(struct batch *batch, struct report *report, const char *
         return false;
 
     if (!report_passed(report))
-        paths_add(&batch->failed, text_format("%s", name));
+        paths_add_copy(&batch->failed, name);
     if (options->sweeps.count)
         add_row(batch, report);
     if (options->junit)
@@ -84,7 +84,7 @@ static bool write_recording(const struct batch *batch, const struct scenario *sc
         as_run.frames = (uint32_t)report->frames;
     if (!recording_write(path, &as_run, report, err))
         return false;
-    paths_add(&report->written, text_format("%s", path));
+    paths_add_copy(&report->written, path);
     return true;
 }
 

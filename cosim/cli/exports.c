@@ -58,7 +58,7 @@ bool exports_write(struct exports *exports, const struct profile_options *option
             return error_set(err, "%s: there is not enough memory to make it", path);
         if (!output_write(path, file->text, file->bytes, err))
             return false;
-        paths_add(&report->written, text_format("%s", path));
+        paths_add_copy(&report->written, path);
     }
     return true;
 }

@@ -126,7 +126,7 @@ int main(int argc, char **argv)
     /* Parsing cuts up the words. */
     struct paths given = {0};
     for (int i = 1; i < argc; i++)
-        paths_add(&given, text_format("%s", argv[i]));
+        paths_add_copy(&given, argv[i]);
     paths_add(&given, NULL);
     enum status status = dispatch(argv + 1, given.items);
     paths_free(&given);

@@ -1,6 +1,5 @@
 #include "cosim/cli/page.h"
 
-#include "cosim/base/text.h"
 #include "cosim/cli/terminal.h"
 
 bool page_option_check(const struct options *options, const struct scenario *scenario,
@@ -36,6 +35,6 @@ bool page_option_write(const struct options *options, const struct scenario *sce
               page_write(&page, report_passed(report), options->report, err);
     page_free(&page);
     if (ok)
-        paths_add(&report->written, text_format("%s", options->report));
+        paths_add_copy(&report->written, options->report);
     return ok;
 }

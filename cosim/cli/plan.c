@@ -50,7 +50,7 @@ const struct scenario *plan_scenario(struct plan *plan, size_t index, struct err
 static void add_copy(struct paths *paths, const char *path)
 {
     if (path)
-        paths_add(paths, text_format("%s", path));
+        paths_add_copy(paths, path);
 }
 
 /* Adds the folder to `wanted` if the scenario writes there. */

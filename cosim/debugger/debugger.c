@@ -107,9 +107,9 @@ static bool run_session(struct debugger *debugger, struct session *session, stru
 
     struct report *report = run->now.report;
     if (debugger->has_changed_run)
-        paths_add(&report->remarks, text_format("the run was changed from a debugger"));
+        paths_add_copy(&report->remarks, "the run was changed from a debugger");
     if (debugger->has_cut_run)
-        paths_add(&report->remarks, text_format("the run was ended from a debugger"));
+        paths_add_copy(&report->remarks, "the run was ended from a debugger");
     say_farewell(session, !report_passed(report));
     return true;
 }

@@ -17,6 +17,11 @@ const char *paths_add(struct paths *paths, char *path)
     return path;
 }
 
+const char *paths_add_copy(struct paths *paths, const char *path)
+{
+    return paths_add(paths, text_format("%s", path));
+}
+
 void paths_free(struct paths *paths)
 {
     for (size_t i = 0; i < paths->count; i++)

@@ -14,6 +14,8 @@ struct paths {
 
 /* Takes over `path` and returns it. */
 const char *paths_add(struct paths *paths, char *path);
+/* Returns the copy. */
+const char *paths_add_copy(struct paths *paths, const char *path);
 void paths_free(struct paths *paths);
 
 /* Whether `path` could be written, to be asked before a run rather than found out after it. */

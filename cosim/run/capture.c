@@ -68,7 +68,7 @@ bool capture_write(const struct moment *now, struct wav *sound, struct error *er
             continue;
         if (!write_output(now, output, sound, err))
             return false;
-        paths_add(&now->report->written, text_format("%s", output->path));
+        paths_add_copy(&now->report->written, output->path);
     }
     return true;
 }

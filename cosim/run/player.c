@@ -146,5 +146,5 @@ void player_finish(struct player *player, const struct moment *now)
             unplayed = true;
     }
     if (unplayed)
-        paths_add(&now->report->remarks, text_format("the run ended before its input did"));
+        paths_add_copy(&now->report->remarks, "the run ended before its input did");
 }

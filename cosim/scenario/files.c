@@ -1,5 +1,4 @@
 /* Finding the files that a scenario names, and loading its symbols. */
-#include "cosim/base/text.h"
 #include "cosim/input/rom.h"
 #include "cosim/output/picture.h"
 #include "cosim/scenario/loader.h"
@@ -60,7 +59,7 @@ bool loader_attach(struct loader *loader, enum attached_sort sort, const char *o
     if (!is_there && !option && !carried)
         return false;
     if (!file->path)
-        file->path = paths_add(&scenario->inputs, text_format("%s", name));
+        file->path = paths_add_copy(&scenario->inputs, name);
     if (carried)
         file->contents = blob_copy(carried);
     else if (!file_read(file->path, sorts[sort].what, sorts[sort].limit_mib, &file->contents,

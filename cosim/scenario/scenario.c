@@ -1,7 +1,6 @@
 /* A scenario's top level, its ROM and its settings. A bare ROM takes the same path with no keys. */
 #include "cosim/base/bytes.h"
 #include "cosim/base/path.h"
-#include "cosim/base/text.h"
 #include "cosim/input/cartridge.h"
 #include "cosim/input/rom.h"
 #include "cosim/scenario/loader.h"
@@ -24,7 +23,7 @@ static const cJSON *member(const struct loader *loader, const char *key)
 
 static const char *option_path(struct loader *loader, const char *path)
 {
-    return paths_add(&loader->scenario->inputs, text_format("%s", path));
+    return paths_add_copy(&loader->scenario->inputs, path);
 }
 
 static bool has_json_name(const char *path)

@@ -62,7 +62,7 @@ bool loader_system(struct loader *loader)
     scenario->system = alloc_zeroed(1, sizeof *scenario->system);
     if (!model_file_read(scenario->system, name, overrides->model, loader->err))
         return json_blame(loader->json, node);
-    paths_add(&scenario->inputs, text_format("%s", scenario->system->program));
+    paths_add_copy(&scenario->inputs, scenario->system->program);
     scenario->rom_path = scenario->path;
     make_rule_types(scenario);
     return true;

@@ -124,19 +124,19 @@ static bool submit(struct slurm *slurm, const char *tasks, struct error *err)
 
     const char *folder = slurm->folder;
     struct paths words = {0};
-    paths_add(&words, text_format("sbatch"));
-    paths_add(&words, text_format("--wait"));
-    paths_add(&words, text_format("--output=/dev/null"));
+    paths_add_copy(&words, "sbatch");
+    paths_add_copy(&words, "--wait");
+    paths_add_copy(&words, "--output=/dev/null");
     paths_add(&words, text_format("--array=%s", tasks));
     char *name = text_format("--job-name=cosim%s", strrchr(folder, '-'));
     paths_add(&words, name);
     paths_add(&words, text_format("%s/task.sh", folder));
     paths_add(&words, text_format("%s/log", folder));
-    paths_add(&words, text_format("%s", self));
-    paths_add(&words, text_format("%s", slurm->words[0]));
+    paths_add_copy(&words, self);
+    paths_add_copy(&words, slurm->words[0]);
     paths_add(&words, text_format("--slurm-task=%s", folder));
     for (char *const *word = slurm->words + 1; *word; word++)
-        paths_add(&words, text_format("%s", *word));
+        paths_add_copy(&words, *word);
     paths_add(&words, NULL);
     bool ok = run_tool(words.items, slurm, err);
 

@@ -1,4 +1,3 @@
-#include "cosim/base/text.h"
 #include "cosim/output/output.h"
 #include "cosim/output/picture.h"
 #include "cosim/output/wav.h"
@@ -19,7 +18,7 @@ START_TEST(an_output_replaces_only_an_ordinary_file_that_is_no_input)
     scratch_text("game.32x", "rom");
     scratch_text("old.png", "old");
     ck_assert(symlink("game.32x", "link") == 0 && mkfifo("pipe", 0600) == 0);
-    paths_add(&inputs, text_format("link"));
+    paths_add_copy(&inputs, "link");
 
     ck_assert(output_check("old.png", &inputs, &err) && output_check("new.png", &inputs, &err));
     ck_assert(!output_check("./game.32x", &inputs, &err));
