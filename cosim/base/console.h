@@ -70,6 +70,11 @@ static inline uint64_t time_max(uint64_t a, uint64_t b)
     return a > b ? a : b;
 }
 
+static inline uint64_t time_distance(uint64_t a, uint64_t b)
+{
+    return time_max(a, b) - time_min(a, b);
+}
+
 struct picture {
     unsigned height;
     uint8_t rgb[SCREEN_MAX_HEIGHT][SCREEN_WIDTH][3];

@@ -42,11 +42,6 @@ bool retarget_places(const struct recording *recording, struct scenario *scenari
     return true;
 }
 
-static uint64_t distance(uint64_t a, uint64_t b)
-{
-    return time_max(a, b) - time_min(a, b);
-}
-
 /* Runs with the faults before this one, and in its place a stall of no length at every visit. */
 static bool find_visit(const struct scenario *scenario, size_t index, uint64_t wanted,
                        struct error *err)
@@ -74,8 +69,8 @@ static bool find_visit(const struct scenario *scenario, size_t index, uint64_t w
         const struct fault_strike *strike = &report.strikes[i];
         const struct fault *struck = &report.faults[strike->index];
         bool is_visit = struck->repeats == UINT32_MAX && !struck->amount && struck->pc == real.pc;
-        if (is_visit && distance(strike->time, wanted) < least) {
-            least = distance(strike->time, wanted);
+        if (is_visit && time_distance(strike->time, wanted) < least) {
+            least = time_distance(strike->time, wanted);
             real.time = strike->time;
         }
     }

@@ -98,11 +98,6 @@ static void shoot(struct volley *volley, size_t index, uint64_t time, uint32_t d
             volley_add(volley, faults.faults[i], i == 0 ? index + 1 : 0);
 }
 
-static uint64_t distance(uint64_t a, uint64_t b)
-{
-    return time_max(a, b) - time_min(a, b);
-}
-
 static bool is_open(const struct volley *volley, size_t index)
 {
     for (size_t i = 0; i < volley->shot.plan.count; i++)
@@ -116,7 +111,7 @@ static bool stands_apart(const struct volley *volley, size_t index)
     const struct fault_plan *plan = &volley->shot.plan;
     uint64_t time = moment_for(volley, index);
     for (size_t i = 0; i < plan->count; i++)
-        if (distance(time, plan->faults[i].time) < APART_CYCLES)
+        if (time_distance(time, plan->faults[i].time) < APART_CYCLES)
             return false;
     return plan->count == 0 || !volley->aim->records[index].has_lead_in;
 }
@@ -165,7 +160,7 @@ static void add_any_neighbour(struct volley *volley, uint64_t time)
     size_t candidates = 0;
     for (size_t i = 0; i < targets->count; i++)
         for (unsigned moment = 0; moment < TARGET_MOMENTS && is_open(volley, i); moment++)
-            if (distance(targets->items[i].times[moment], time) < NEAR_CYCLES &&
+            if (time_distance(targets->items[i].times[moment], time) < NEAR_CYCLES &&
                 dice_below(&volley->dice, ++candidates) == 0)
                 chosen = (struct neighbour){i, targets->items[i].times[moment]};
     if (candidates)
