@@ -191,11 +191,6 @@ static void access_other(struct checker *checker, const struct trace_event *even
     }
 }
 
-static bool is_frame(struct mars_place place)
-{
-    return place.target == MARS_FRAME || place.target == MARS_OVERWRITE;
-}
-
 static void take_access(struct checker *checker, const struct trace_event *event)
 {
     struct check_context *context = &checker->context;
@@ -208,10 +203,10 @@ static void take_access(struct checker *checker, const struct trace_event *event
         write_sdram(checker, event, actor, place.offset);
     } else if (place.target == MARS_SDRAM) {
         read_sdram(checker, event, actor, place.offset);
-    } else if (is_frame(place) && is_write) {
+    } else if (mars_is_frame(place.target) && is_write) {
         write_frame(checker, event, actor, place);
         context->progress[actor] = event->time;
-    } else if (is_frame(place)) {
+    } else if (mars_is_frame(place.target)) {
         read_frame(checker, event, place);
     } else if (place.target == MARS_REGISTERS && mars_is_comm(place.offset) && is_write) {
         if (event->flags & TRACE_HIT)

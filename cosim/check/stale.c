@@ -229,7 +229,7 @@ void stale_hit(struct stale *stale, const struct trace_event *event, struct mars
         return;
     if (place.target == MARS_CARTRIDGE)
         hit_rom(stale, event, line, place.offset);
-    else if (place.target == MARS_FRAME || place.target == MARS_OVERWRITE)
+    else if (mars_is_frame(place.target))
         hit_frame(stale, event, line, place.offset);
     else if (place.target == MARS_REGISTERS)
         report_register(stale, event, line);

@@ -47,7 +47,7 @@ static struct md_read read_port(void *context, uint64_t time, uint32_t address, 
         read.value = (uint16_t)access.value;
         if (place.offset >= MARS_MODE)
             read.wait_cycles = VDP_READ_WAITS + stall_waits(access.stall_cycles);
-    } else if (place.target == MARS_FRAME || place.target == MARS_OVERWRITE) {
+    } else if (mars_is_frame(place.target)) {
         const uint8_t *bytes = adapter_read_frame(&board->adapter, time, place.offset, size);
         if (bytes)
             read.value = (uint16_t)load_sized(bytes, size);
@@ -88,7 +88,7 @@ static uint32_t write_port(void *context, uint64_t time, uint32_t address, unsig
         return write_register(board, time, place.offset, size, value);
 
     int32_t saved = m68k_map_save_ram(board->adapter.segment, address);
-    if (place.target == MARS_FRAME || place.target == MARS_OVERWRITE) {
+    if (mars_is_frame(place.target)) {
         adapter_write_frame(&board->adapter, time, place, size, value);
     } else if (place.target == MARS_SDRAM) {
         adapter_store(&board->adapter, time, ADAPTER_SDRAM, bus_store(place.offset, size, value));

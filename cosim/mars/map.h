@@ -37,6 +37,12 @@ struct mars_place {
     uint32_t offset;
 };
 
+/* The frame buffer, through either of its images. */
+static inline bool mars_is_frame(enum mars_target target)
+{
+    return target == MARS_FRAME || target == MARS_OVERWRITE;
+}
+
 static inline struct mars_place mars_frame_place(uint32_t address)
 {
     return (struct mars_place){address & MARS_BUFFER_BYTES ? MARS_OVERWRITE : MARS_FRAME,

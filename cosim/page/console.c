@@ -37,11 +37,6 @@ static struct mars_place place_of(const struct mars_cart *cart, enum cpu cpu, ui
     return cpu == CPU_M68K ? mars_map_m68k(cart, address) : mars_map_sh2(address);
 }
 
-static bool is_frame(struct mars_place place)
-{
-    return place.target == MARS_FRAME || place.target == MARS_OVERWRITE;
-}
-
 static void name_address(const struct report *report, enum cpu cpu, uint32_t address,
                          char text[SITE_TEXT_BYTES])
 {
@@ -55,7 +50,7 @@ static void name_place(const struct report *report, const struct item *item,
 {
     struct mars_place place = place_of(&(struct mars_cart){.aden = 1}, item->actor, item->address);
     bool is_register = place.target == MARS_REGISTERS && mars_reg(item->actor, place.offset)->name;
-    if (is_register || is_frame(place))
+    if (is_register || mars_is_frame(place.target))
         snprintf(text, SITE_TEXT_BYTES, "%s",
                  is_register ? mars_reg(item->actor, place.offset)->name : "frame buffer");
     else
@@ -163,7 +158,7 @@ static int weight_of(const struct console_state *state, const struct trace_event
         return place.offset < MARS_PWM_CONTROL || place.offset == MARS_FRAME_CONTROL ? SIGNAL_WEIGHT
                                                                                      : 0;
     if (place.target != MARS_SDRAM)
-        return is_frame(place) || place.target == MARS_MEGA_DRIVE ? 0 : -1;
+        return mars_is_frame(place.target) || place.target == MARS_MEGA_DRIVE ? 0 : -1;
     for (size_t i = 0; i < state->suspect_count; i++)
         if (state->suspects[i] == place.offset / LINE_BYTES)
             return SUSPECT_WEIGHT;
@@ -213,7 +208,7 @@ static void follow_access(struct console_state *state, struct lane_state *lane,
     }
     struct item *oldest = lane->accesses;
     for (struct item *open = lane->accesses; open < lane->accesses + OPEN_ACCESSES; open++) {
-        if (join(open, &access, is_frame(place)))
+        if (join(open, &access, mars_is_frame(place.target)))
             return;
         if (access.kind == ITEM_WRITE && open->kind != ITEM_WRITE && open->weight > 0)
             end_access(state, open);

@@ -157,7 +157,7 @@ static bool is_effect(const struct trace_event *event, struct mars_place place)
         enum map_device device = map_decode(place.offset);
         return device == MAP_IS_VDP_DATA || device == MAP_IS_PSG || device == MAP_IS_Z80;
     }
-    return place.target == MARS_FRAME || place.target == MARS_OVERWRITE ||
+    return mars_is_frame(place.target) ||
            (event->cpu != CPU_M68K && event->address - DIVU_START < DIVU_BYTES);
 }
 

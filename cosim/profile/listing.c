@@ -123,10 +123,10 @@ static unsigned regions_of(struct mars_place place)
 {
     if (place.target == MARS_REGISTERS)
         return 1U << REGISTERS | (unsigned)mars_is_comm(place.offset) << COMM;
-    return 1U << (place.target == MARS_SDRAM                                     ? SDRAM
-                  : place.target == MARS_CARTRIDGE                               ? CARTRIDGE
-                  : place.target == MARS_FRAME || place.target == MARS_OVERWRITE ? FRAME_BUFFER
-                                                                                 : NO_REGION);
+    return 1U << (place.target == MARS_SDRAM       ? SDRAM
+                  : place.target == MARS_CARTRIDGE ? CARTRIDGE
+                  : mars_is_frame(place.target)    ? FRAME_BUFFER
+                                                   : NO_REGION);
 }
 
 static bool covers(const struct cpu_filter *filter, enum cpu cpu, uint32_t address, unsigned size)

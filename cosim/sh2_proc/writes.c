@@ -64,7 +64,7 @@ ALWAYS_INLINE uint32_t write_at(struct sh2_board *board, uint64_t time, uint32_t
     uint32_t cycles = SDRAM_WRITE_CYCLES;
     if (place.target == MARS_SDRAM) {
         adapter_store(&board->adapter, time, ADAPTER_SDRAM, bus_store(place.offset, size, value));
-    } else if (place.target == MARS_FRAME || place.target == MARS_OVERWRITE) {
+    } else if (mars_is_frame(place.target)) {
         adapter_write_frame(&board->adapter, time, place, size, value);
         cycles = frame_write_cycles(board, size);
     } else {
@@ -94,8 +94,7 @@ static uint32_t write_bus(void *context, uint32_t address, unsigned size, uint32
         return write_in_general(board, address, size, value);
     if (target == MARS_SDRAM && actor_has_room(actor, BUS_MEMORY + ADAPTER_SDRAM))
         return write_at(board, now(board), address, size, value);
-    if ((target == MARS_FRAME || target == MARS_OVERWRITE) &&
-        now(board) < board->adapter.window.until &&
+    if (mars_is_frame(target) && now(board) < board->adapter.window.until &&
         actor_has_room(actor, BUS_MEMORY + ADAPTER_FRAME))
         return write_at(board, now(board), address, size, value);
     return write_in_general(board, address, size, value);

@@ -53,7 +53,7 @@ uint32_t future_key(const struct future *future, enum cpu cpu, uint32_t address)
         return register_key(cpu, place.offset);
     if (place.target == MARS_CARTRIDGE || place.target == MARS_BOOT_ROM)
         return KEY_CONSTANT;
-    if (place.target == MARS_FRAME || place.target == MARS_OVERWRITE)
+    if (mars_is_frame(place.target))
         return SPOT_FRAMES + place.offset;
     if (cpu == CPU_M68K)
         return (address & 0xffffff) >= M68K_WORK_RAM ? KEY_WORK_RAM + (address & 0xffff)
