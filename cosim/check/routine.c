@@ -56,7 +56,7 @@ bool checker_take_routine(struct checker *checker, const struct trace_event *eve
     if (event->kind > TRACE_WRITE || event->flags & ~TRACE_LONG)
         return false;
     uint32_t offset = (event->address - MARS_SH2_THROUGH - MARS_SH2_REGISTERS) & -event->size;
-    bool is_taken = event->cpu == CPU_M68K    ? take_mega_drive(checker, event)
+    bool is_taken = event->cpu == CPU_M68K     ? take_mega_drive(checker, event)
                     : offset < MARS_OFFSET_END ? take_register(checker, event, offset)
                                                : take_on_chip(checker, event);
     if (is_taken && event->kind == TRACE_WRITE)

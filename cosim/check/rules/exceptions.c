@@ -69,7 +69,8 @@ static bool faults_again(const struct scene *scene)
 
 void exception_taken(const struct scene *scene)
 {
-    bool is_illegal = scene->event->value == VECTOR_ILLEGAL || scene->event->value == SH2_VECTOR_ILLEGAL_SLOT;
+    bool is_illegal =
+        scene->event->value == VECTOR_ILLEGAL || scene->event->value == SH2_VECTOR_ILLEGAL_SLOT;
     if ((is_illegal || faults_again(scene)) && is_trapa(scene))
         return;
     uint64_t *crash_time = &scene->context->crash_times[scene->event->cpu];

@@ -238,13 +238,15 @@ void rules_event(struct rules *rules, struct check_context *context,
         check_control(&scene);
 }
 
-void rules_on_chip(struct rules *rules, struct check_context *context, const struct trace_event *event)
+void rules_on_chip(struct rules *rules, struct check_context *context,
+                   const struct trace_event *event)
 {
     struct scene scene = scene_of(rules, context, event);
     on_chip_access(&scene);
 }
 
-void rules_register(struct rules *rules, struct check_context *context, const struct trace_event *event, struct register_access access)
+void rules_register(struct rules *rules, struct check_context *context,
+                    const struct trace_event *event, struct register_access access)
 {
     struct scene scene = scene_of(rules, context, event);
     if (access.offset >= MARS_PWM_LEFT) {
@@ -256,7 +258,8 @@ void rules_register(struct rules *rules, struct check_context *context, const st
     interrupt_register(&scene, access);
 }
 
-void rules_mega_drive(struct rules *rules, struct check_context *context, const struct trace_event *event)
+void rules_mega_drive(struct rules *rules, struct check_context *context,
+                      const struct trace_event *event)
 {
     struct scene scene = scene_of(rules, context, event);
     mega_drive_access(&scene);

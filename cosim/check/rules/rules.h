@@ -21,11 +21,14 @@ void rules_finish(struct rules *rules, struct check_context *context, uint64_t t
 void rules_event(struct rules *rules, struct check_context *context,
                  const struct trace_event *event, struct mars_place place);
 
-/* Short cuts to what rules_event() does with an access that has no flags: an SH-2's to its own chip, or
- * a word's to a PWM width or an interrupt's clear; the 68000's to the Mega Drive. */
-void rules_on_chip(struct rules *rules, struct check_context *context, const struct trace_event *event);
-void rules_register(struct rules *rules, struct check_context *context, const struct trace_event *event, struct register_access access);
-void rules_mega_drive(struct rules *rules, struct check_context *context, const struct trace_event *event);
+/* Short cuts to what rules_event() does with an access that has no flags: an SH-2's to its own
+ * chip, or a word's to a PWM width or an interrupt's clear; the 68000's to the Mega Drive. */
+void rules_on_chip(struct rules *rules, struct check_context *context,
+                   const struct trace_event *event);
+void rules_register(struct rules *rules, struct check_context *context,
+                    const struct trace_event *event, struct register_access access);
+void rules_mega_drive(struct rules *rules, struct check_context *context,
+                      const struct trace_event *event);
 
 enum { RULES_RARE_FLAGS = TRACE_DMA | TRACE_TAS | TRACE_Z80 };
 
@@ -91,7 +94,8 @@ static inline void rules_comm_read(struct rules *rules, enum cpu cpu, unsigned o
         rules->boot.slave_ok_seen[cpu] = true;
 }
 
-/* Takes a TRACE_CALL; or returns false, and leaves it to rules_event(). To take one twice is harmless. */
+/* Takes a TRACE_CALL; or returns false, and leaves it to rules_event(). To take one twice is
+ * harmless. */
 static inline bool rules_call(struct rules *rules, const struct check_context *context,
                               const struct trace_event *event)
 {
