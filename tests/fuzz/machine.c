@@ -7,7 +7,10 @@
 
 /* As in wild.s. */
 #define MARK "random code here"
-enum { CODE_BYTES = 0x1000, FRAMES = 4 };
+enum { CODE_BYTES = 0x1000 };
+
+/* The boot leaves the code a third of the last frame, with the start of the vertical blank. */
+enum { FRAMES = 3 };
 
 /* The 68000's jump table. */
 enum { JUMPS = 0x200, JUMP_BYTES = 6, JUMP_COUNT = 48, VBLANK_JUMP = 29 };

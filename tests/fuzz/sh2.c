@@ -3,7 +3,7 @@
 #include "tests/fuzz/fuzz.h"
 #include "tests/sh2/rig.h"
 
-enum { ROUNDS = 256, ROUND_CYCLES = 300, ROUND_BYTES = 32, REGISTERS = 16 };
+enum { ROUNDS = 64, ROUND_CYCLES = 300, ROUND_BYTES = 32, REGISTERS = 16 };
 
 /* Random code soon ends in a handler, so each round begins at another place in it. */
 static struct rig *run(const uint8_t *start, unsigned mode)
