@@ -6,6 +6,7 @@
 #define SHM_ACTOR_H
 
 #include "shm/free.h"
+#include "shm/inline.h"
 #include "shm/lockstep.h"
 #include "shm/replica.h"
 
@@ -66,8 +67,7 @@ static inline void actor_catch_up(struct actor *actor, uint64_t time, uint32_t p
 }
 
 /* Call before reading these parts. */
-static inline __attribute__((always_inline)) void actor_read_parts(struct actor *actor,
-                                                                   uint64_t time, uint32_t parts)
+ALWAYS_INLINE void actor_read_parts(struct actor *actor, uint64_t time, uint32_t parts)
 {
     uint64_t stamp = actor_stamp(actor, time);
     if (!actor_has_parts(actor, time, parts))

@@ -1,8 +1,7 @@
 #include "shm/stores.h"
 
 #include "shm/alloc.h"
-
-#define INLINE static inline __attribute__((always_inline))
+#include "shm/inline.h"
 
 /* Between two busy actors the turn changes every few stores, at no foreseeable place. So merging
  * takes no branch, but for a stride of this many that one actor has to itself. */
@@ -40,9 +39,9 @@ static struct undo_record *save_fill(const uint8_t *memory, struct undo_log *und
     return next;
 }
 
-INLINE struct undo_record *apply_one(uint8_t *memory, struct undo_log *undo,
-                                     struct undo_record *next, const struct bus_event *event,
-                                     size_t spare)
+ALWAYS_INLINE struct undo_record *apply_one(uint8_t *memory, struct undo_log *undo,
+                                            struct undo_record *next, const struct bus_event *event,
+                                            size_t spare)
 {
     struct bus_event store = {0, event->tag, event->value};
     if (undo && __builtin_expect(bus_store_lanes(&store), 1))
@@ -53,7 +52,7 @@ INLINE struct undo_record *apply_one(uint8_t *memory, struct undo_log *undo,
     return next;
 }
 
-INLINE void merge(uint8_t *memory, struct undo_log *undo, struct span a, struct span b)
+ALWAYS_INLINE void merge(uint8_t *memory, struct undo_log *undo, struct span a, struct span b)
 {
     size_t count = (size_t)(a.end - a.next + (b.end - b.next));
     struct undo_record *next = undo ? undo_room(undo, count) : NULL;

@@ -51,11 +51,16 @@ struct sh2_side {
     uint8_t stretch, contention_cycles;
     uint8_t resets_seen, serial_seen;
     uint8_t fault_cycles; /* of `contention_cycles`, those that a fault adds */
-    uint8_t true_level;   /* of its interrupt request, before any fault */
     uint8_t has_loaded;   /* the master, in this boot */
-    uint8_t unused[2];
-    uint16_t true_levels; /* a bit for each that is requested */
+    uint8_t unused[3];
+    uint16_t true_levels; /* a bit for each that is requested, before any fault */
 };
+
+/* Of such a set; 0 if it is empty. */
+static inline unsigned highest_level(unsigned levels)
+{
+    return 31 - (unsigned)__builtin_clz(levels | 1);
+}
 
 struct sh2_board_state {
     alignas(HOST_LINE_BYTES) struct sh2_state chip;

@@ -7,7 +7,7 @@
 #ifndef COSIM_BASE_TRACE_H
 #define COSIM_BASE_TRACE_H
 
-#include "cosim/base/inline.h"
+#include "shm/inline.h"
 
 #include <assert.h>
 #include <stddef.h>

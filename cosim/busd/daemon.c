@@ -55,12 +55,13 @@ static void commit_channel(struct daemon *daemon, unsigned channel, uint64_t sta
 {
     struct queue *queues = daemon->inbox.queues[channel];
     const struct bus_event *events;
+    size_t count;
     if (channel != BUS_CONTROL)
         stores_apply_queues(bus_memory(&daemon->bus, channel - BUS_MEMORY), NULL, queues,
                             daemon->inbox.actor_count, stamp);
-    for (size_t count;
-         (count = queues_take_events(queues, daemon->inbox.actor_count, stamp, &events));)
-        daemon_take(daemon, channel, events, count);
+    else
+        while ((count = queues_take_events(queues, daemon->inbox.actor_count, stamp, &events)))
+            daemon_take(daemon, channel, events, count);
     for (unsigned actor = 0; actor < daemon->inbox.actor_count; actor++)
         queue_drop(&queues[actor], queues[actor].cursor);
 }

@@ -2,9 +2,9 @@
 #ifndef COSIM_M68K_CORE_H
 #define COSIM_M68K_CORE_H
 
-#include "cosim/base/inline.h"
 #include "cosim/m68k/m68k.h"
 #include "cosim/m68k/table.h"
+#include "shm/inline.h"
 
 enum {
     SR_TRACE = 0x8000,

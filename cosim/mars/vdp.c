@@ -1,6 +1,6 @@
 #include "cosim/mars/vdp.h"
 
-#include "cosim/base/inline.h"
+#include "shm/inline.h"
 
 /* From the hardware manual's VDP timing, in Mck from the start of a line's picture. */
 enum {

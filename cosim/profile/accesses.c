@@ -1,8 +1,8 @@
 /* What each read and write tells: whether a leg changed anything, what it polled, and who spoke to
  * whom. */
-#include "cosim/base/inline.h"
 #include "cosim/md/map.h"
 #include "cosim/profile/state.h"
+#include "shm/inline.h"
 
 enum { ALL_STRANDS = (1 << 2 * CPU_COUNT) - 1, NOT_THE_CPU = TRACE_DMA | TRACE_Z80 };
 

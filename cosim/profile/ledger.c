@@ -1,6 +1,6 @@
 /* Books each leg's cycles to its video frame and its block, and keeps each strand's timeline. */
-#include "cosim/base/inline.h"
 #include "cosim/profile/state.h"
+#include "shm/inline.h"
 
 static void end_frame(struct profiler *profiler, struct strand *strand)
 {

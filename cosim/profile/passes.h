@@ -2,8 +2,8 @@
 #ifndef COSIM_PROFILE_PASSES_H
 #define COSIM_PROFILE_PASSES_H
 
-#include "cosim/base/inline.h"
 #include "cosim/profile/state.h"
+#include "shm/inline.h"
 
 /* Books what can no longer become part of a wait, and makes room; or books all. */
 void passes_review(struct profiler *profiler, struct strand *strand);

@@ -1,5 +1,5 @@
-#include "cosim/base/inline.h"
 #include "cosim/profile/state.h"
+#include "shm/inline.h"
 
 const char *const use_names[USE_COUNT] = {"work",       "cache_misses", "bus_waits",
                                           "interrupts", "polling",      "idle"};

@@ -4,8 +4,7 @@
 
 #include "cosim/base/bytes.h"
 #include "cosim/sh2/core.h"
-
-#define SH2_INLINE static inline __attribute__((always_inline))
+#include "shm/inline.h"
 
 /* As sh2_cache_find(). */
 static inline int sh2_find_slot(const struct sh2 *cpu, uint32_t address)

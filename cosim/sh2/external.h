@@ -6,7 +6,7 @@
 #include "cosim/sh2/access.h"
 
 /* Whether an access is aligned, on the external bus, and not behind a port of another's making. */
-SH2_INLINE bool sh2_is_external(const struct sh2 *cpu, uint32_t address, unsigned size)
+ALWAYS_INLINE bool sh2_is_external(const struct sh2 *cpu, uint32_t address, unsigned size)
 {
     uint32_t beyond = ~0U << (PARTITION_SHIFT + 1);
     return __builtin_expect(!(address & (beyond | (size - 1))) && !cpu->has_other_port, 1);
@@ -47,29 +47,29 @@ static inline void sh2_store_in_array(struct sh2 *cpu, unsigned offset, unsigned
         sh2_release_code(cpu, slot);
 }
 
-SH2_INLINE uint32_t sh2_end_read(struct sh2 *cpu, uint32_t address, unsigned size, unsigned flags,
-                                 struct sh2_read read)
+ALWAYS_INLINE uint32_t sh2_end_read(struct sh2 *cpu, uint32_t address, unsigned size,
+                                    unsigned flags, struct sh2_read read)
 {
     sh2_trace(cpu, TRACE_READ, address, read.value, size, flags);
     sh2_finish_read(cpu->state, read.cycles);
     return read.value;
 }
 
-SH2_INLINE uint32_t sh2_read_through(struct sh2 *cpu, uint32_t address, unsigned size,
-                                     unsigned flags)
+ALWAYS_INLINE uint32_t sh2_read_through(struct sh2 *cpu, uint32_t address, unsigned size,
+                                        unsigned flags)
 {
     return sh2_end_read(cpu, address, size, flags, sh2_read_bus(cpu, address, size));
 }
 
 /* `disable` is CCR_ID for code and CCR_OD for data. */
-SH2_INLINE bool sh2_would_fill(const struct sh2 *cpu, uint32_t address, unsigned disable)
+ALWAYS_INLINE bool sh2_would_fill(const struct sh2 *cpu, uint32_t address, unsigned disable)
 {
     return sh2_is_cached(cpu->state, address) && !(cpu->state->units.ccr & disable) &&
            sh2_find_slot(cpu, address) == NO_SLOT;
 }
 
-SH2_INLINE uint32_t sh2_read_miss(struct sh2 *cpu, enum trace_kind kind, uint32_t address,
-                                  unsigned size, unsigned flags)
+ALWAYS_INLINE uint32_t sh2_read_miss(struct sh2 *cpu, enum trace_kind kind, uint32_t address,
+                                     unsigned size, unsigned flags)
 {
     struct sh2_state *state = cpu->state;
     struct sh2_cache *cache = &state->cache;
@@ -93,8 +93,8 @@ SH2_INLINE uint32_t sh2_read_miss(struct sh2 *cpu, enum trace_kind kind, uint32_
 }
 
 /* The CPU waits for the bus, but not for the write to end. */
-SH2_INLINE void sh2_write_external(struct sh2 *cpu, uint32_t address, unsigned size, unsigned flags,
-                                   uint32_t value)
+ALWAYS_INLINE void sh2_write_external(struct sh2 *cpu, uint32_t address, unsigned size,
+                                      unsigned flags, uint32_t value)
 {
     struct sh2_state *state = cpu->state;
     sh2_await_bus(cpu);

@@ -6,7 +6,7 @@ enum { SBYCR_STANDBY = 1 << 7, TAS_BIT = 0x80 };
 
 #define MAC_48_MAX INT64_C(0x7fffffffffff)
 
-SH2_INLINE uint32_t load(struct sh2 *cpu, const struct sh2_insn *insn, uint32_t seen_pc)
+ALWAYS_INLINE uint32_t load(struct sh2 *cpu, const struct sh2_insn *insn, uint32_t seen_pc)
 {
     uint32_t *r = cpu->state->registers;
     uint32_t address = insn->base == SH2_PC ? sh2_literal_address(insn, seen_pc)
@@ -17,7 +17,7 @@ SH2_INLINE uint32_t load(struct sh2 *cpu, const struct sh2_insn *insn, uint32_t 
     return sh2_sign_extend(sh2_read(cpu, address, insn->size, flags), insn->size);
 }
 
-SH2_INLINE void store(struct sh2 *cpu, const struct sh2_insn *insn, uint32_t value)
+ALWAYS_INLINE void store(struct sh2 *cpu, const struct sh2_insn *insn, uint32_t value)
 {
     uint32_t *r = cpu->state->registers;
     if (insn->flags & INSN_PRE_DECREMENT)
@@ -129,13 +129,13 @@ static void fall_asleep(struct sh2 *cpu)
     cpu->deadline = 0;
 }
 
-SH2_INLINE uint32_t with_carry(struct sh2_state *state, uint64_t result)
+ALWAYS_INLINE uint32_t with_carry(struct sh2_state *state, uint64_t result)
 {
     state->t = result >> 32 & 1;
     return (uint32_t)result;
 }
 
-SH2_INLINE uint32_t with_t(struct sh2_state *state, uint32_t result, bool t)
+ALWAYS_INLINE uint32_t with_t(struct sh2_state *state, uint32_t result, bool t)
 {
     state->t = t;
     return result;
@@ -147,7 +147,7 @@ static bool has_zero_byte(uint32_t x)
 }
 
 /* Any instruction that leaves PC alone. For `seen_pc`, see sh2_literal_address(). */
-SH2_INLINE void operate(struct sh2 *cpu, const struct sh2_insn *insn, uint32_t seen_pc)
+ALWAYS_INLINE void operate(struct sh2 *cpu, const struct sh2_insn *insn, uint32_t seen_pc)
 {
     struct sh2_state *state = cpu->state;
     uint32_t *out = &state->registers[insn->d];
@@ -218,7 +218,7 @@ SH2_INLINE void operate(struct sh2 *cpu, const struct sh2_insn *insn, uint32_t s
     /* clang-format on */
 }
 
-SH2_INLINE const struct sh2_insn *issue(struct sh2 *cpu, uint16_t opcode)
+ALWAYS_INLINE const struct sh2_insn *issue(struct sh2 *cpu, uint16_t opcode)
 {
     struct sh2_state *state = cpu->state;
     const struct sh2_insn *insn = sh2_lookup(cpu, opcode);
@@ -324,7 +324,7 @@ static void change_pc(struct sh2 *cpu, const struct sh2_insn *insn)
 }
 
 /* True if the instruction was of the kind that changes PC. */
-SH2_INLINE bool execute(struct sh2 *cpu, uint16_t opcode)
+ALWAYS_INLINE bool execute(struct sh2 *cpu, uint16_t opcode)
 {
     struct sh2_state *state = cpu->state;
     const struct sh2_insn *insn = issue(cpu, opcode);

@@ -2,8 +2,8 @@
 #ifndef COSIM_SH2_PROC_ACCESS_H
 #define COSIM_SH2_PROC_ACCESS_H
 
-#include "cosim/base/inline.h"
 #include "cosim/sh2_proc/board.h"
+#include "shm/inline.h"
 
 /* Bus cycles. Those of SDRAM and the frame buffer's writes are as 32xspd measured on a console; the
  * rest are from the hardware manual, and of a range the least. */

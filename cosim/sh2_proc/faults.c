@@ -244,7 +244,7 @@ static bool is_hidden(struct sh2_board *board, unsigned level)
 unsigned faults_filter_level(struct sh2_board *board, unsigned level)
 {
     struct sh2_side *side = &board->state->side;
-    if (level > side->true_level)
+    if (level > highest_level(side->true_levels))
         strike_request(board, level);
     level = is_hidden(board, level) ? 0 : level;
     FOR_EACH_FAULT (slot, cursor_of(board), FAULT_ACTIVE, 1u << FAULT_SPURIOUS_INTERRUPT) {

@@ -21,13 +21,12 @@ static uint32_t request_fifo_words(struct sh2_board *board)
 void inputs_set_levels(struct sh2_board *board, unsigned levels)
 {
     struct sh2_side *side = &board->state->side;
-    unsigned level = 31 - __builtin_clz(levels | 1);
+    unsigned level = highest_level(levels);
     if (profiling_is_on(&board->adapter.trace))
         adapter_trace(&board->adapter, (struct trace_event){board->state->chip.now, .value = levels,
                                                             .kind = TRACE_LINES});
     sh2_set_irl(board->cpu,
                 board->state->adapter.faults.kinds ? faults_filter_level(board, level) : level);
-    side->true_level = (uint8_t)level;
     side->true_levels = (uint16_t)levels;
 }
 

@@ -2,8 +2,8 @@
 
 #include "cosim/adapter/events.h"
 #include "cosim/base/bytes.h"
-#include "cosim/base/inline.h"
 #include "shm/alloc.h"
+#include "shm/inline.h"
 
 static bool line_is_watched(const struct watch *watch, const struct watched_line *line)
 {

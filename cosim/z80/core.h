@@ -3,8 +3,8 @@
 #define COSIM_Z80_CORE_H
 
 #include "cosim/base/bytes.h"
-#include "cosim/base/inline.h"
 #include "cosim/z80/z80.h"
+#include "shm/inline.h"
 
 enum { FETCH_CYCLES = 4, MEMORY_CYCLES = 3, PORT_CYCLES = 4 };
 enum { FLOATING_BUS = 0xff, REFRESH_MASK = 0x7f };

@@ -4,8 +4,8 @@
 #define COSIM_CHECK_RACE_RACE_H
 
 #include "cosim/base/bytes.h"
-#include "cosim/base/inline.h"
 #include "cosim/check/race/state.h"
+#include "shm/inline.h"
 
 void race_init(struct race *race, struct check_context *context);
 

@@ -4,9 +4,9 @@
 #define COSIM_CHECK_RULES_RULES_H
 
 #include "cosim/base/bytes.h"
-#include "cosim/base/inline.h"
 #include "cosim/check/rules/state.h"
 #include "cosim/check/rules/table.h"
+#include "shm/inline.h"
 
 /* One word or byte of a register access. A longword is two. */
 struct register_access {

@@ -1,10 +1,10 @@
 /* The ways from generated code into C. A stub puts the guest's registers and HOST_NOW in the state,
  * calls its helper, and takes them back. */
 #include "cosim/base/bytes.h"
-#include "cosim/base/inline.h"
 #include "cosim/sh2/external.h"
 #include "cosim/sh2/units.h"
 #include "cosim/sh2/x64/recompiler.h"
+#include "shm/inline.h"
 
 /* Brings the state to where the interpreter would have it after the instruction's fetch. */
 static inline struct sh2_state *fetched(struct recompiler *r, const struct site *site)
@@ -32,13 +32,13 @@ static inline bool go_on(struct recompiler *r, const struct site *site, unsigned
     return false;
 }
 
-SH2_INLINE bool is_divu(const struct sh2 *cpu, uint32_t address, unsigned size)
+ALWAYS_INLINE bool is_divu(const struct sh2 *cpu, uint32_t address, unsigned size)
 {
     return size == 4 && (address & ~(DIVU_END - size)) == ON_CHIP_WIDE && !cpu->has_other_port;
 }
 
-SH2_INLINE bool end_load(struct recompiler *r, const struct site *site, uint32_t value,
-                         unsigned size)
+ALWAYS_INLINE bool end_load(struct recompiler *r, const struct site *site, uint32_t value,
+                            unsigned size)
 {
     r->cpu.state->registers[site->destination] = sh2_sign_extend(value, size);
     return go_on(r, site, site->issued);
@@ -53,8 +53,8 @@ NEVER_INLINE bool load_otherwise(struct recompiler *r, uint32_t address, const s
     return end_load(r, site, value, size);
 }
 
-SH2_INLINE bool help_load(struct recompiler *r, uint32_t address, const struct site *site,
-                          unsigned size)
+ALWAYS_INLINE bool help_load(struct recompiler *r, uint32_t address, const struct site *site,
+                             unsigned size)
 {
     struct sh2 *cpu = &r->cpu;
     fetched(r, site)->now += site->issued - site->fetched;
@@ -67,8 +67,8 @@ SH2_INLINE bool help_load(struct recompiler *r, uint32_t address, const struct s
     return load_otherwise(r, address, site, size);
 }
 
-SH2_INLINE bool help_store(struct recompiler *r, uint32_t address, const struct site *site,
-                           uint32_t value, unsigned size)
+ALWAYS_INLINE bool help_store(struct recompiler *r, uint32_t address, const struct site *site,
+                              uint32_t value, unsigned size)
 {
     fetched(r, site)->now += site->issued - site->fetched;
     if (sh2_is_external(&r->cpu, address, size))

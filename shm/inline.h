@@ -1,6 +1,6 @@
-/* For interpreters whose handlers the compiler specialises from constant arguments. */
-#ifndef COSIM_BASE_INLINE_H
-#define COSIM_BASE_INLINE_H
+/* For hot paths, and for handlers that the compiler specialises from constant arguments. */
+#ifndef SHM_INLINE_H
+#define SHM_INLINE_H
 
 /* Without optimisation no constant is folded, and each handler would hold all of the others. */
 #ifdef __OPTIMIZE__
