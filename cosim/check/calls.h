@@ -5,7 +5,7 @@
 #define COSIM_CHECK_CALLS_H
 
 #include "cosim/base/trace.h"
-#include "cosim/report/finding.h"
+#include "cosim/base/finding.h"
 
 enum {
     CALL_MAX_DEPTH = 128,

@@ -3,9 +3,9 @@
 #define COSIM_CHECK_CHECK_H
 
 #include "cosim/base/error.h"
+#include "cosim/base/finding.h"
 #include "cosim/base/lanes.h"
 #include "cosim/base/wiring.h"
-#include "cosim/report/finding.h"
 
 /* A look at the stopped machine: what machine_peek() and machine_register() give. Registers are
  * numbered in GDB's order. */

@@ -10,7 +10,7 @@ check_sources = files(
   'rules/exceptions.c', 'rules/interrupts.c', 'rules/map.c', 'rules/mega_drive.c',
   'rules/on_chip.c', 'rules/pwm.c', 'rules/requests.c', 'rules/rules.c', 'rules/scene.c',
   'rules/stack.c', 'rules/table.c', 'rules/video.c')
-check_uses = [fault, finding, mars, md, sh2]
+check_uses = [base, fault, mars, md, sh2]
 
 checks = declare_dependency(
   dependencies: check_uses,

@@ -2,7 +2,7 @@
 #ifndef COSIM_CHECK_TYPES_H
 #define COSIM_CHECK_TYPES_H
 
-#include "cosim/report/finding.h"
+#include "cosim/base/finding.h"
 
 enum sharing_type {
     TYPE_COMM_WRITE_RACE,

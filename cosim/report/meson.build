@@ -1,8 +1,4 @@
-finding = declare_dependency(
-  dependencies: base,
-  link_with: static_library('finding', 'finding.c', dependencies: base))
-
-report_needs = [finding, symbols, output, parameter, fault, m68k, sh2]
+report_needs = [base, symbols, output, parameter, fault, m68k, sh2]
 report = declare_dependency(
   dependencies: report_needs,
   link_with: static_library('report',

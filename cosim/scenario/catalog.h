@@ -3,7 +3,7 @@
 #define COSIM_SCENARIO_CATALOG_H
 
 #include "cosim/base/error.h"
-#include "cosim/report/finding.h"
+#include "cosim/base/finding.h"
 
 extern const struct finding_type failed_expectation_type, failed_wait_type;
 extern const struct finding_type failed_assertion_type, failed_exit_type;

@@ -2,7 +2,7 @@
 #ifndef COSIM_CHECK_RULES_TABLE_H
 #define COSIM_CHECK_RULES_TABLE_H
 
-#include "cosim/report/finding.h"
+#include "cosim/base/finding.h"
 
 /* Up to RULE_LAST_NUMBERED, a rule's value is its number. */
 enum rule_id {

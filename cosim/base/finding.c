@@ -1,4 +1,4 @@
-#include "cosim/report/finding.h"
+#include "cosim/base/finding.h"
 
 #include "shm/alloc.h"
 

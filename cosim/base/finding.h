@@ -1,6 +1,6 @@
 /* A finding, as the checks and the expectations make it and the reports show it. */
-#ifndef COSIM_REPORT_FINDING_H
-#define COSIM_REPORT_FINDING_H
+#ifndef COSIM_BASE_FINDING_H
+#define COSIM_BASE_FINDING_H
 
 #include "cosim/base/console.h"
 
