@@ -1,6 +1,7 @@
 #include "cosim/input/cartridge.h"
 
 #include "cosim/base/address.h"
+#include "cosim/base/bytes.h"
 
 #include <string.h>
 
@@ -79,8 +80,45 @@ static bool has_header(struct view view)
     return system_name_has(view, "SEGA") || has_mars_header(view);
 }
 
+/* Files that get mistaken for a ROM. */
+static const struct lookalike {
+    size_t offset;
+    const char *magic, *advice;
+} lookalikes[] = {
+    {0, "\177ELF", "it is an ELF file; give the image that `objcopy -O binary` makes of it"},
+    {0, "PATCH", "it is an IPS patch; name it as the patch of its ROM"},
+    {0, "7z\xBC\xAF", "it is a 7z archive; unpack it, or use zip or gzip"},
+    {0, "Rar!", "it is a RAR archive; unpack it, or use zip or gzip"},
+    {0, "version https://git-lfs", "it is a Git LFS pointer; run `git lfs pull`"},
+    {0, "SEGADISCSYSTEM", "it is a Mega CD image"},
+    {8, "\xAA\xBB", "it looks like an interleaved SMD image; convert it to a plain one"},
+};
+
+static const struct lookalike *find_lookalike(const struct blob *image)
+{
+    for (const struct lookalike *like = lookalikes; like < lookalikes + COUNT_OF(lookalikes);
+         like++) {
+        size_t length = strlen(like->magic);
+        if (image->bytes >= like->offset + length &&
+            memcmp(image->data + like->offset, like->magic, length) == 0)
+            return like;
+    }
+    return NULL;
+}
+
+const char *cartridge_why_none(const struct blob *image)
+{
+    const struct lookalike *like = find_lookalike(image);
+    return like ? like->advice : "it has no \"SEGA\" at 0x100 and no 32X header at 0x3C0";
+}
+
 enum cartridge_order cartridge_order(const struct blob *image)
 {
+    /* An ELF file holds its ROM's code, and a CD image has a header. But a mark in place of the
+     * stack pointer is no cartridge's, whereas a vector that is never taken may hold anything. */
+    const struct lookalike *like = find_lookalike(image);
+    if (like && like->offset == 0)
+        return CARTRIDGE_NONE;
     struct view plain = {image, 0}, swapped = {image, 1};
     if (has_header(plain))
         return CARTRIDGE_PLAIN;

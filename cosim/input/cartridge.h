@@ -11,6 +11,9 @@ enum cartridge_order { CARTRIDGE_NONE, CARTRIDGE_PLAIN, CARTRIDGE_SWAPPED };
 /* Whether this is an image for the Mega Drive or the 32X at all, and in which byte order. */
 enum cartridge_order cartridge_order(const struct blob *image);
 
+/* Of an image that has no order: what it is instead, or what it lacks. */
+const char *cartridge_why_none(const struct blob *image);
+
 /* The rest take an image in the console's byte order. */
 
 /* False, with the reason, only if the image cannot be a whole 32X program. */

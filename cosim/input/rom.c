@@ -6,33 +6,6 @@
 #include "cosim/input/unpack.h"
 #include "shm/alloc.h"
 
-#include <string.h>
-
-/* Files that get mistaken for a ROM. */
-static const struct {
-    size_t offset;
-    const char *magic, *advice;
-} lookalikes[] = {
-    {0, "\177ELF", "it is an ELF file; give the image that `objcopy -O binary` makes of it"},
-    {0, "PATCH", "it is an IPS patch; name it as the patch of its ROM"},
-    {0, "7z\xBC\xAF", "it is a 7z archive; unpack it, or use zip or gzip"},
-    {0, "Rar!", "it is a RAR archive; unpack it, or use zip or gzip"},
-    {0, "version https://git-lfs", "it is a Git LFS pointer; run `git lfs pull`"},
-    {0, "SEGADISCSYSTEM", "it is a Mega CD image"},
-    {8, "\xAA\xBB", "it looks like an interleaved SMD image; convert it to a plain one"},
-};
-
-static const char *why_no_rom(const struct blob *file)
-{
-    for (size_t i = 0; i < COUNT_OF(lookalikes); i++) {
-        size_t length = strlen(lookalikes[i].magic);
-        if (file->bytes >= lookalikes[i].offset + length &&
-            memcmp(file->data + lookalikes[i].offset, lookalikes[i].magic, length) == 0)
-            return lookalikes[i].advice;
-    }
-    return NULL;
-}
-
 static void pad_to_even(struct blob *rom)
 {
     if (rom->bytes % 2 == 0)
@@ -61,11 +34,8 @@ bool rom_prepare(const char *path, const char *patch_path, const struct blob *pa
     }
 
     enum cartridge_order order = cartridge_order(rom);
-    if (order == CARTRIDGE_NONE) {
-        const char *why = why_no_rom(rom);
-        return error_set(err, "%s: not a ROM: %s", path,
-                         why ? why : "it has no \"SEGA\" at 0x100 and no 32X header at 0x3C0");
-    }
+    if (order == CARTRIDGE_NONE)
+        return error_set(err, "%s: not a ROM: %s", path, cartridge_why_none(rom));
     if (order == CARTRIDGE_SWAPPED)
         swap_bytes(rom);
 

@@ -67,6 +67,15 @@ static struct blob zeroes(size_t bytes)
     return (struct blob){alloc_zeroed(bytes + 1, 1), bytes};
 }
 
+/* Taken for a reset vector, its second longword leads into the file. */
+static struct blob large_elf_file(void)
+{
+    struct blob elf = zeroes(0x30000);
+    memcpy(elf.data, "\177ELF\1\2\1", 7);
+    store32(elf.data + 0x2000, 0xA15100);
+    return elf;
+}
+
 static bool prepare(struct blob *rom, const char *patch_path)
 {
     struct blob patch = patch_path ? scratch_read(patch_path) : (struct blob){0};
@@ -104,6 +113,7 @@ START_TEST(every_form_gives_one_image)
     assert_becomes_mars_rom(swapped(mars_rom()));
     assert_becomes_mars_rom(pack(false, (struct blob[]){mars_rom()}, 1));
     assert_becomes_mars_rom(pack(true, (struct blob[]){zeroes(50), swapped(mars_rom())}, 2));
+    assert_becomes_mars_rom(pack(true, (struct blob[]){large_elf_file(), mars_rom()}, 2));
 }
 END_TEST
 
@@ -136,9 +146,10 @@ START_TEST(other_files_are_named)
     assert_refused(zeroes(ROM_BYTES), NULL, "not a ROM");
     assert_refused(zeroes(1), NULL, "not a ROM");
 
-    struct blob elf = zeroes(ROM_BYTES), cut = mars_rom();
-    memcpy(elf.data, "\177ELF", 4);
-    assert_refused(elf, NULL, "ELF file");
+    struct blob disc = mars_rom(), cut = mars_rom();
+    assert_refused(large_elf_file(), NULL, "ELF file");
+    memcpy(disc.data, "SEGADISCSYSTEM", 14);
+    assert_refused(disc, NULL, "Mega CD");
     cut.bytes = 0x300;
     assert_refused(cut, NULL, "cut short");
 }
