@@ -35,7 +35,7 @@ struct recording {
 
     uint64_t state_hash, waypoints[REPORT_WAYPOINTS];
     size_t waypoint_count;
-    const cJSON *findings; /* a list of recording_finding() */
+    const cJSON *findings; /* the first of a list of recording_finding(), or NULL */
     struct json json;
 };
 

@@ -186,14 +186,21 @@ static bool compare_states(const struct recording *recording, const struct repor
                      end - 1);
 }
 
-static bool compare_findings(const struct recording *recording, const struct report *report,
+/* An id's hash depends on the symbols, so with others only the severity and the type can agree. */
+static bool is_same_finding(const struct replay *replay, const char *recorded, const char *found)
+{
+    size_t bytes = 1 + strcspn(found, replay->overrides.only_these_symbols ? ":" : "");
+    return strncmp(recorded, found, bytes) == 0;
+}
+
+static bool compare_findings(const struct replay *replay, const struct report *report,
                              struct error *how)
 {
-    const cJSON *wanted = recording->findings;
+    const cJSON *wanted = replay->recording.findings;
     bool same = true;
     for (size_t i = 0; same && (wanted || i < report->entry_count); i++) {
         char *found = i < report->entry_count ? recording_finding(&report->entries[i]) : NULL;
-        same = (wanted && found && strcmp(wanted->valuestring, found) == 0) ||
+        same = (wanted && found && is_same_finding(replay, wanted->valuestring, found)) ||
                error_set(how, "the state is the same, but finding %zu was %.100s and is now %s",
                          i + 1, wanted ? wanted->valuestring : "absent", found ? found : "absent");
         wanted = wanted ? wanted->next : NULL;
@@ -235,7 +242,7 @@ bool replay_run(struct replay *replay, const struct run_options *options, struct
     if (replay->is_rebuilt)
         remark_on_misses(recording, report);
     else if (compare_states(recording, report, &replay->divergence))
-        compare_findings(recording, report, &replay->divergence);
+        compare_findings(replay, report, &replay->divergence);
     return true;
 }
 

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #define DROP "{'kind': 'comm-drop', 'cpu': 'm68k', 'at': 'ring'}"
+#define RING BUILD_DIR "/scenarios/hazards/02-ring-payload"
 #define ARRIVES "{'cpu': 'm68k', 'read16': 'later', 'equals': '0x1234'}"
 
 static struct outcome *record_a_failure(void)
@@ -122,6 +123,18 @@ START_TEST(a_project_moves_with_its_recordings)
 }
 END_TEST
 
+START_TEST(symbols_given_later_are_no_divergence)
+{
+    outcome_free(cosim("run", (RING ".32x"), "--frames", "4", "--record", "a.rec"));
+    struct outcome *replay =
+        cosim("replay", "a.rec", "--json", "--symbols", ("sh2=" RING ".sh2.elf"));
+    ck_assert_status(replay, 1);
+    ck_assert_str_eq(outcome_text(replay, "replay.outcome"), "same");
+    ck_assert_contains(replay->out, "\"guilty\"");
+    outcome_free(replay);
+}
+END_TEST
+
 START_TEST(a_divergence_is_placed)
 {
     outcome_free(record_a_failure());
@@ -215,6 +228,7 @@ Suite *test_suite(void)
     tcase_add_test(replays, a_bare_rom_travels_with_its_recording);
     tcase_add_test(replays, a_recording_needs_only_its_rom);
     tcase_add_test(replays, a_project_moves_with_its_recordings);
+    tcase_add_test(replays, symbols_given_later_are_no_divergence);
     tcase_add_loop_test(replays, a_divergence_is_placed, 0, 2);
     tcase_add_test(replays, a_damaged_recording_is_refused);
     tcase_add_test(replays, faults_follow_their_symbols_into_a_rebuilt_rom);
