@@ -98,12 +98,15 @@ static double on_bits(enum operation operation, double a, double b)
 
 static double combine(enum operation operation, double a, double b)
 {
+    /* As in C, the left side may guard a right side that has no value. */
+    if ((operation == AND && a == 0) || (operation == OR && fabs(a) > 0))
+        return operation == OR;
     if (isnan(a) || isnan(b))
         return NAN;
     /* clang-format off */
     switch (operation) {
-    case OR:         return a != 0 || b != 0;
-    case AND:        return a != 0 && b != 0;
+    case OR:
+    case AND:        return b != 0;
     case EQUAL:      return a == b;
     case UNEQUAL:    return a != b;
     case NOT_MORE:   return a <= b;
