@@ -1,5 +1,6 @@
 /* The monitor commands that change the run, or where it stops. */
 #include "cosim/debugger/commands.h"
+#include "cosim/input/cpus.h"
 #include "cosim/input/word.h"
 #include "cosim/scenario/loader.h"
 
@@ -7,9 +8,8 @@
 
 static bool choose_cpu(struct command *command, const char *word, enum cpu *cpu)
 {
-    const char *const names[] = {cpu_name(CPU_M68K), cpu_name(CPU_MSH2), cpu_name(CPU_SSH2), NULL};
     int chosen =
-        word ? word_choose(word, "CPU", names, &command->complaint) : (int)command->seat->cpu;
+        word ? word_choose(word, "CPU", cpu_names, &command->complaint) : (int)command->seat->cpu;
     *cpu = (enum cpu)chosen;
     return chosen >= 0;
 }

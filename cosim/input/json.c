@@ -8,7 +8,7 @@
 #include <stdarg.h>
 #include <string.h>
 
-enum { MAX_TOKENS = 1000000 };
+enum { MAX_TOKENS = 1000000, HASH_DIGITS = 16 };
 
 /* Numbers are read from `valuedouble`, which leaves a node's `valueint` free to index these. */
 struct json_place {
@@ -269,6 +269,18 @@ bool json_count(const struct json *json, const cJSON *node, uint32_t least, uint
         return false;
     *value = (uint32_t)wide;
     return true;
+}
+
+bool json_hash(const struct json *json, const cJSON *node, uint64_t *hash)
+{
+    const char *text = NULL;
+    if (!json_string(json, node, &text))
+        return false;
+    if (!text)
+        return true;
+    *hash = strtoull(text, NULL, 16);
+    return (strlen(text) == HASH_DIGITS && word_is_hex(text)) ||
+           json_fail(json, node, "expected the %d hexadecimal digits of a hash", HASH_DIGITS);
 }
 
 bool json_word(const struct json *json, const cJSON *node, const char *what,

@@ -60,6 +60,8 @@ bool json_integer(const struct json *json, const cJSON *node, int64_t least, int
                   int64_t *value);
 bool json_count(const struct json *json, const cJSON *node, uint32_t least, uint32_t most,
                 uint32_t *value);
+/* A string of 16 hexadecimal digits. */
+bool json_hash(const struct json *json, const cJSON *node, uint64_t *hash);
 bool json_word(const struct json *json, const cJSON *node, const char *what,
                const char *const words[], int *index);
 

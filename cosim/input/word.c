@@ -3,21 +3,35 @@
 #include "cosim/base/text.h"
 
 #include <ctype.h>
-#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { LONGEST_GUESS = 64, LONGEST_LIST = 24 };
 
+size_t word_hex_prefix(const char *text)
+{
+    return *text == '$' ? 1 : strncasecmp(text, "0x", 2) == 0 ? 2 : 0;
+}
+
+static bool is_made_of(const char *text, const char *digits)
+{
+    return *text && !text[strspn(text, digits)];
+}
+
+bool word_is_hex(const char *text)
+{
+    return is_made_of(text, "0123456789abcdefABCDEF");
+}
+
 bool word_number(const char *text, int64_t *value)
 {
     bool negative = *text == '-';
     text += negative || *text == '+';
 
-    size_t prefix = *text == '$' ? 1 : strncasecmp(text, "0x", 2) == 0 ? 2 : 0;
+    size_t prefix = word_hex_prefix(text);
     text += prefix;
-    if (!*text || text[strspn(text, prefix ? "0123456789abcdefABCDEF" : "0123456789")])
+    if (!(prefix ? word_is_hex(text) : is_made_of(text, "0123456789")))
         return false;
 
     /* A number too large saturates, and so fails whatever range the caller asks for. */
@@ -61,13 +75,11 @@ void word_unknown(const char *text, const char *what, const char *const words[],
         word_guess_offer(&guess, words[count]);
 
     error_format(err, "unknown %s \"%.64s\"", what, text);
-    if (guess.best) {
-        text_append(err->message, sizeof err->message, "; did you mean \"%s\"?", guess.best);
-    } else if (count <= LONGEST_LIST) {
-        for (size_t i = 0; i < count; i++) {
-            const char *joint = i == 0 ? "; use" : i + 1 < count ? "," : " or";
-            text_append(err->message, sizeof err->message, "%s %s", joint, words[i]);
-        }
+    if (word_guess_suggest(&guess, err) || count > LONGEST_LIST)
+        return;
+    for (size_t i = 0; i < count; i++) {
+        const char *joint = i == 0 ? "; use" : i + 1 < count ? "," : " or";
+        text_append(err->message, sizeof err->message, "%s %s", joint, words[i]);
     }
 }
 
@@ -112,4 +124,11 @@ void word_guess_offer(struct word_guess *guess, const char *candidate)
         guess->best = candidate;
         guess->distance = distance;
     }
+}
+
+bool word_guess_suggest(const struct word_guess *guess, struct error *err)
+{
+    if (guess->best)
+        text_append(err->message, sizeof err->message, "; did you mean \"%s\"?", guess->best);
+    return guess->best != NULL;
 }

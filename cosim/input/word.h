@@ -4,7 +4,14 @@
 
 #include "cosim/base/error.h"
 
+#include <stddef.h>
 #include <stdint.h>
+
+/* The length of the "0x" or "$" with which the text begins, or 0. */
+size_t word_hex_prefix(const char *text);
+
+/* Whether it is one or more hexadecimal digits, and nothing else. */
+bool word_is_hex(const char *text);
 
 /* Decimal, or hexadecimal after "0x" or "$", with an optional sign. The whole text must be it. */
 bool word_number(const char *text, int64_t *value);
@@ -30,5 +37,8 @@ struct word_guess {
 };
 
 void word_guess_offer(struct word_guess *guess, const char *candidate);
+
+/* Adds the best to the error that is already set. False if there is none. */
+bool word_guess_suggest(const struct word_guess *guess, struct error *err);
 
 #endif

@@ -2,11 +2,11 @@
  */
 #include "cosim/parameter/expression.h"
 
-#include "cosim/base/text.h"
 #include "cosim/input/word.h"
 
 #include <ctype.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -193,9 +193,7 @@ static bool look_up(const struct parser *parser, const char *name, double *value
     for (size_t i = 0; i < parser->names->count; i++)
         word_guess_offer(&guess, parser->names->items[i].name);
     error_format(parser->err, "unknown name \"%s\" in the expression", name);
-    if (guess.best)
-        text_append(parser->err->message, sizeof parser->err->message, "; did you mean \"%s\"?",
-                    guess.best);
+    word_guess_suggest(&guess, parser->err);
     return false;
 }
 

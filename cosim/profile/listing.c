@@ -3,6 +3,7 @@
 #include "cosim/base/address.h"
 #include "cosim/base/bytes.h"
 #include "cosim/base/text.h"
+#include "cosim/input/cpus.h"
 #include "cosim/input/word.h"
 #include "cosim/mars/map.h"
 #include "cosim/profile/list.h"

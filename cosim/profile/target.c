@@ -2,6 +2,7 @@
 
 #include "cosim/base/address.h"
 #include "cosim/base/text.h"
+#include "cosim/input/cpus.h"
 #include "cosim/input/word.h"
 #include "cosim/profile/look.h"
 
@@ -9,14 +10,6 @@
 #include <string.h>
 
 enum { DEFAULT_PERCENT = 30, ALL_CPUS = (1 << CPU_COUNT) - 1, M68K_LAST = 0xffffff };
-
-unsigned cpus_named(const char *word)
-{
-    for (enum cpu cpu = 0; cpu < CPU_COUNT; cpu++)
-        if (strcmp(word, cpu_name(cpu)) == 0)
-            return 1U << cpu;
-    return strcmp(word, "sh2") == 0 ? 1U << CPU_MSH2 | 1U << CPU_SSH2 : 0;
-}
 
 /* The 68000 has 24 address lines, and its short addresses of work RAM are sign-extended. */
 static bool is_m68k_address(uint32_t address)

@@ -32,7 +32,4 @@ bool what_if_read(struct symbols *const *symbols, const char *text, struct what_
 char *what_if_sum_up(const struct what_if *what_if, const struct profile *profile,
                      const cJSON *before, const cJSON *after);
 
-/* Sets a bit for each CPU that "m68k", "msh2", "ssh2" or "sh2" means. 0 for any other word. */
-unsigned cpus_named(const char *word);
-
 #endif

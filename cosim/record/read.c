@@ -1,24 +1,11 @@
 /* Keys that this release does not know are passed over. */
+#include "cosim/input/cpus.h"
 #include "cosim/record/container.h"
 #include "cosim/record/recording.h"
 #include "shm/alloc.h"
 
-#include <string.h>
-
-enum { HASH_DIGITS = 16 };
-
 /* A JSON number holds any whole number up to here. */
 #define MAX_TIME (INT64_C(1) << 53)
-
-static bool read_hash(const struct json *json, const cJSON *node, uint64_t *hash)
-{
-    const char *text = "";
-    if (!json_string(json, node, &text))
-        return false;
-    *hash = strtoull(text, NULL, 16);
-    return (strlen(text) == HASH_DIGITS && strspn(text, "0123456789abcdef") == HASH_DIGITS) ||
-           json_fail(json, node, "expected a hash of %d digits", HASH_DIGITS);
-}
 
 static bool read_time(const struct json *json, const cJSON *node, uint64_t *time)
 {
@@ -40,14 +27,13 @@ static bool read_list(const struct json *json, const char *key, size_t limit, co
 
 static bool read_fault(const struct json *json, const cJSON *object, struct recorded_fault *read)
 {
-    static const char *const cpus[] = {"m68k", "msh2", "ssh2", NULL};
     struct fault *fault = &read->fault;
     int kind = 0, cpu = 0;
     if (!json_require(json, object, "kind") || !json_require(json, object, "cpu") ||
         !json_word(json, json_get(object, "kind"), "kind of fault", fault_kind_names, &kind) ||
         !json_string(json, json_get(object, "point"), &read->point) ||
         !(read->point ? json_string(json, json_get(object, "cpu"), &read->actor)
-                      : json_word(json, json_get(object, "cpu"), "CPU", cpus, &cpu)) ||
+                      : json_word(json, json_get(object, "cpu"), "CPU", cpu_names, &cpu)) ||
         !read_time(json, json_get(object, "time"), &fault->time) ||
         !json_count(json, json_get(object, "pc"), 0, UINT32_MAX, &fault->pc) ||
         !json_count(json, json_get(object, "where"), 0, UINT32_MAX, &fault->where) ||
@@ -119,13 +105,13 @@ static bool read_result(struct recording *recording)
     const struct json *json = &recording->json;
     const cJSON *item = NULL;
     const char *text;
-    bool ok = read_hash(json, json_get(json->root, "state_hash"), &recording->state_hash) &&
+    bool ok = json_hash(json, json_get(json->root, "state_hash"), &recording->state_hash) &&
               json_string(json, json_get(json->root, "turns"), &recording->turns) &&
               json_boolean(json, json_get(json->root, "unmeasured"), &recording->lacks_measures) &&
               read_list(json, "findings", SIZE_MAX, &recording->findings) &&
               read_list(json, "waypoints", REPORT_WAYPOINTS, &item);
     for (; ok && item; item = item->next)
-        ok = read_hash(json, item, &recording->waypoints[recording->waypoint_count++]);
+        ok = json_hash(json, item, &recording->waypoints[recording->waypoint_count++]);
     for (item = recording->findings; ok && item; item = item->next)
         ok = json_string(json, item, &text);
     return ok;
@@ -143,7 +129,7 @@ static bool read_document(struct recording *recording)
            json_string(json, json_get(json->root, "file"), &recording->scenario_path) &&
            json_string(json, json_get(json->root, "file_from_here"), &recording->scenario_way) &&
            json_string(json, json_get(json->root, "rom"), &recording->rom_path) &&
-           read_hash(json, json_get(json->root, "rom_hash"), &recording->rom_hash) &&
+           json_hash(json, json_get(json->root, "rom_hash"), &recording->rom_hash) &&
            read_settings(json, &recording->overrides) && read_faults(recording) &&
            read_result(recording);
 }

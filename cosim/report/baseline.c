@@ -87,19 +87,25 @@ void baseline_apply(const struct baseline *baseline, struct report *report)
             report->entries[i].standing = STANDING_KNOWN;
 }
 
+static char *place_of(const struct report *report, const struct finding_site *site)
+{
+    const char *actor = report_actor(report, site->cpu);
+    const char *function = symbols_find(report->symbols[site->cpu], site->pc).name;
+    if (report->system)
+        return text_format("%s", actor);
+    return function ? text_format("%s %s", actor, function)
+                    : text_format("%s 0x%08X", actor, site->pc);
+}
+
 void baseline_add(struct baseline *baseline, const struct report *report)
 {
     for (size_t i = 0; i < report->entry_count; i++) {
         const struct report_entry *entry = &report->entries[i];
         if (!may_be_known(entry) || has_id(baseline, entry->id))
             continue;
-        const struct finding_site *site = &entry->finding.sites[0];
-        const char *cpu = cpu_name(site->cpu);
-        const char *function = symbols_find(report->symbols[site->cpu], site->pc).name;
         add_item(baseline, (struct baseline_item){
                                .id = text_format("%s", entry->id),
-                               .place = function ? text_format("%s %s", cpu, function)
-                                                 : text_format("%s 0x%08X", cpu, site->pc),
+                               .place = place_of(report, &entry->finding.sites[0]),
                                .message = text_format("%s", entry->finding.message),
                            });
     }

@@ -190,7 +190,8 @@ static void suppress(const struct moment *now, const struct suppression *suppres
     }
     if (!used && report->checks && report->schedule != MACHINE_FREE)
         paths_add(&report->remarks,
-                  text_format("the suppression on line %u matched no finding", suppression->line));
+                  text_format("the suppression on line %u of %s matched no finding",
+                              suppression->line, suppression->file));
 }
 
 static void describe_pattern(const struct pattern *pattern, char *message)

@@ -1,7 +1,6 @@
 #include "cosim/scenario/catalog.h"
 
 #include "cosim/base/bytes.h"
-#include "cosim/base/text.h"
 #include "cosim/check/check.h"
 #include "cosim/input/word.h"
 
@@ -73,7 +72,6 @@ bool catalog_check(const char *name, struct error *err)
         word_guess_offer(&guess, type->name);
     }
     error_format(err, "unknown finding \"%.64s\"; `cosim explain` lists the types", name);
-    if (guess.best)
-        text_append(err->message, sizeof err->message, "; did you mean \"%s\"?", guess.best);
+    word_guess_suggest(&guess, err);
     return false;
 }

@@ -1,10 +1,12 @@
 /* Expectations and suppressions. */
 #include "cosim/base/address.h"
+#include "cosim/input/cpus.h"
 #include "cosim/output/picture.h"
 #include "cosim/scenario/catalog.h"
 #include "cosim/scenario/loader.h"
 #include "shm/alloc.h"
 
+#include <limits.h>
 #include <string.h>
 
 #define TIME_KEYS "at_frame", "always", "by_frame", "from_frame"
@@ -12,8 +14,6 @@
 #define SUBJECT_KEYS                                                                          \
     PROBE_KEYS, "pixel", "picture", "picture_hash", "finding", "no_finding", "value", "exit", \
         "prints", "measure"
-
-enum { HASH_DIGITS = 16 };
 
 /* With no "cpu", a symbol need exist for only one CPU, and the pattern is then for those that
  * have it. */
@@ -60,8 +60,11 @@ static bool read_pattern(struct loader *loader, const cJSON *object, const char 
     if (system)
         return (!cpu && !pattern->symbol && !json_get(object, "address")) ||
                json_fail(json, object, "a model's findings have no CPU, symbol or address");
-    if (cpu && !loader_cpu_set(cpu, pattern->cpus, loader->err))
+    unsigned cpus = cpu ? cpus_choose(cpu, loader->err) : UINT_MAX;
+    if (!cpus)
         return json_blame(json, json_get(object, "cpu"));
+    for (enum cpu i = 0; i < CPU_COUNT; i++)
+        pattern->cpus[i] = cpus >> i & 1;
 
     bool known = !pattern->symbol;
     for (enum cpu i = 0; i < CPU_COUNT && !known; i++)
@@ -109,17 +112,6 @@ static bool read_picture(struct loader *loader, const cJSON *node, struct expect
     expectation->picture_hash = picture_hash(picture);
     free(picture);
     return ok;
-}
-
-static bool read_hash(struct loader *loader, const cJSON *node, struct expectation *expectation)
-{
-    const char *text = "";
-    if (!json_string(loader->json, node, &text))
-        return false;
-    if (strlen(text) != HASH_DIGITS || strspn(text, "0123456789abcdefABCDEF") != HASH_DIGITS)
-        return json_fail(loader->json, node, "expected the 16 hexadecimal digits of a hash");
-    expectation->picture_hash = strtoull(text, NULL, 16);
-    return true;
 }
 
 static bool read_debug_port(struct loader *loader, const cJSON *object, const cJSON *node,
@@ -177,8 +169,9 @@ static bool read_expectation(struct loader *loader, const cJSON *object,
         const char *const keys[] = {subject, TIME_KEYS, "name", NULL};
         expectation->kind = EXPECT_PICTURE;
         return json_object(json, object, keys) && read_time(loader, object, 1, expectation) &&
-               (strcmp(subject, "picture") == 0 ? read_picture : read_hash)(loader, node,
-                                                                            expectation);
+               (strcmp(subject, "picture") == 0
+                    ? read_picture(loader, node, expectation)
+                    : json_hash(json, node, &expectation->picture_hash));
     }
     bool pixel = strcmp(subject, "pixel") == 0;
     const char *const keys[] = {subject, COMPARISON_KEYS,      TIME_KEYS, "mask",
@@ -206,7 +199,8 @@ static bool read_suppression(struct loader *loader, const cJSON *object,
     static const char *const keys[] = {"finding", "reason", PATTERN_KEYS, NULL};
     const struct json *json = loader->json;
 
-    *suppression = (struct suppression){.line = json_line(json, object), .reason = ""};
+    *suppression = (struct suppression){
+        .file = json_file(json, object), .line = json_line(json, object), .reason = ""};
     if (!json_object(json, object, keys) ||
         !read_pattern(loader, object, "finding", &suppression->pattern) ||
         !json_string(json, json_get(object, "reason"), &suppression->reason))

@@ -106,13 +106,14 @@ static bool add_fault(struct loader *loader, const cJSON *object, struct fault f
 static bool scatter(struct loader *loader, const cJSON *object, struct fault fault, uint32_t seed)
 {
     const struct scenario *scenario = loader->scenario;
-    const cJSON *rate = json_get(object, "rate");
-    if (!cJSON_IsNumber(rate) || !(rate->valuedouble > 0 && rate->valuedouble <= MAX_RATE))
-        return json_fail(loader->json, rate, "expected a number above 0 and at most %d", MAX_RATE);
+    const cJSON *node = json_get(object, "rate");
+    double rate = 0;
+    if (!parameter_number(loader->json, node, &rate) || rate <= 0 || rate > MAX_RATE)
+        return json_fail(loader->json, node, "expected a number above 0 and at most %d", MAX_RATE);
 
     uint64_t mixed = ((uint64_t)seed << 8 | fault.kind << 2 | fault.cpu) * 0x9e3779b97f4a7c15;
     unsigned short state[3] = {mixed >> 16, mixed >> 32, mixed >> 48};
-    double longest_gap = 2 * (double)scenario_frame_start(scenario, 1) / rate->valuedouble;
+    double longest_gap = 2 * (double)scenario_frame_start(scenario, 1) / rate;
     double end = (double)scenario_frame_start(scenario, scenario->frames);
     double time = (double)fault.time;
     uint32_t most = fault.amount;

@@ -1,4 +1,5 @@
 /* Finding the files that a scenario names, and loading its symbols. */
+#include "cosim/input/cpus.h"
 #include "cosim/input/rom.h"
 #include "cosim/output/picture.h"
 #include "cosim/scenario/loader.h"
@@ -72,17 +73,14 @@ bool loader_attach(struct loader *loader, enum attached_sort sort, const char *o
                      file->path, ATTACHMENTS_LIMIT_MIB);
 }
 
-static bool load_for(struct loader *loader, const char *cpu_word, const char *option,
-                     const cJSON *node)
+static bool load_for(struct loader *loader, unsigned cpus, const char *option, const cJSON *node)
 {
-    bool cpus[CPU_COUNT];
     struct loader_file file;
-    if (!loader_cpu_set(cpu_word, cpus, loader->err) ||
-        !loader_attach(loader, ATTACHED_SYMBOLS, option, node, &file))
+    if (!loader_attach(loader, ATTACHED_SYMBOLS, option, node, &file))
         return false;
     for (enum cpu cpu = 0; cpu < CPU_COUNT; cpu++)
-        if (cpus[cpu] && !symbols_read(loader->scenario->symbols[cpu], file.path,
-                                       blob_copy(&file.contents), loader->err))
+        if (cpus >> cpu & 1 && !symbols_read(loader->scenario->symbols[cpu], file.path,
+                                             blob_copy(&file.contents), loader->err))
             return false;
     return true;
 }
@@ -94,9 +92,11 @@ static bool load_option(struct loader *loader, const char *option)
         return error_set(loader->err, "--symbols %s: name the CPU too: m68k=FILE or sh2=FILE",
                          option);
     char *cpu_word = alloc_checked(strndup(option, equals - option));
-    bool ok = load_for(loader, cpu_word, equals + 1, NULL);
+    struct error cause;
+    unsigned cpus = cpus_choose(cpu_word, &cause);
     free(cpu_word);
-    return ok;
+    return cpus ? load_for(loader, cpus, equals + 1, NULL)
+                : error_set(loader->err, "--symbols %.200s: %.200s", option, cause.message);
 }
 
 static bool load_member(struct loader *loader, const cJSON *member)
@@ -104,7 +104,7 @@ static bool load_member(struct loader *loader, const cJSON *member)
     bool several = cJSON_IsArray(member);
     for (const cJSON *file = several ? member->child : member; file;
          file = several ? file->next : NULL)
-        if (!load_for(loader, member->string, NULL, file))
+        if (!load_for(loader, cpus_named(member->string), NULL, file))
             return false;
     return true;
 }

@@ -38,8 +38,6 @@ bool loader_symbols(struct loader *loader, const cJSON *node, const struct overr
 
 /* Reads the object's "cpu", which it must have. */
 bool loader_cpu(struct loader *loader, const cJSON *object, enum cpu *cpu);
-/* Sets the CPUs that a name stands for: "sh2" is both. The error names no place. */
-bool loader_cpu_set(const char *name, bool cpus[CPU_COUNT], struct error *err);
 /* A number or symbol that fits in `size` bytes. */
 bool loader_value(struct loader *loader, const cJSON *node, enum cpu cpu, unsigned size,
                   uint32_t *value);

@@ -124,6 +124,7 @@ struct output {
 struct suppression {
     struct pattern pattern;
     const char *reason;
+    const char *file;
     unsigned line;
 };
 

@@ -1,27 +1,18 @@
 /* CPUs, numbers, addresses and frames. */
 #include "cosim/base/bytes.h"
+#include "cosim/input/cpus.h"
 #include "cosim/input/word.h"
 #include "cosim/scenario/loader.h"
 
-enum { BOTH_SH2 = CPU_COUNT, M68K_ADDRESS_BITS = 24 };
+enum { M68K_ADDRESS_BITS = 24 };
 
 bool loader_cpu(struct loader *loader, const cJSON *object, enum cpu *cpu)
 {
-    static const char *const names[] = {"m68k", "msh2", "ssh2", NULL};
     int index = 0;
     bool ok = json_require(loader->json, object, "cpu") &&
-              json_word(loader->json, json_get(object, "cpu"), "CPU", names, &index);
+              json_word(loader->json, json_get(object, "cpu"), "CPU", cpu_names, &index);
     *cpu = index;
     return ok;
-}
-
-bool loader_cpu_set(const char *name, bool cpus[CPU_COUNT], struct error *err)
-{
-    static const char *const names[] = {"m68k", "msh2", "ssh2", [BOTH_SH2] = "sh2", NULL};
-    int index = word_choose(name, "CPU", names, err);
-    for (int cpu = 0; cpu < CPU_COUNT; cpu++)
-        cpus[cpu] = index == cpu || (index == BOTH_SH2 && cpu != CPU_M68K);
-    return index >= 0;
 }
 
 bool loader_value(struct loader *loader, const cJSON *node, enum cpu cpu, unsigned size,
@@ -33,7 +24,7 @@ bool loader_value(struct loader *loader, const cJSON *node, enum cpu cpu, unsign
     if (cJSON_IsString(node))
         json_string(json, node, &text);
 
-    if (!text || word_number(text, &number)) {
+    if (!text || loader->scenario->system || word_number(text, &number)) {
         if (!json_integer(json, node, -(most + 1) / 2, most, &number))
             return false;
         *value = (uint32_t)(number & most);

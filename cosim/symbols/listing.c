@@ -1,5 +1,6 @@
 /* Symbols from text: a GNU ld map, the output of `nm`, or a list of addresses and names. */
 #include "cosim/base/text.h"
+#include "cosim/input/word.h"
 #include "cosim/symbols/table.h"
 
 #include <ctype.h>
@@ -26,17 +27,11 @@ static struct fields split(char *line, const char *separators)
     return fields;
 }
 
-static size_t hex_prefix(const char *text)
-{
-    return *text == '$' ? 1 : strncasecmp(text, "0x", 2) == 0 ? 2 : 0;
-}
-
 /* 64-bit tools print addresses with 16 digits, and may extend their sign. */
 static bool read_hex(const char *text, uint32_t *value)
 {
-    text += hex_prefix(text);
-    size_t digits = strspn(text, "0123456789abcdefABCDEF");
-    if (digits == 0 || digits > 16 || text[digits])
+    text += word_hex_prefix(text);
+    if (!word_is_hex(text) || strlen(text) > 16)
         return false;
     *value = (uint32_t)strtoull(text, NULL, 16);
     return true;
@@ -54,7 +49,7 @@ static void read_map_line(struct symbols *symbols, char *line)
 {
     struct fields fields = split(line, " \t");
     struct symbol symbol = {.reach = SYMBOL_GUESSED_REACH};
-    if (fields.count < 2 || hex_prefix(fields.text[0]) != 2 ||
+    if (fields.count < 2 || word_hex_prefix(fields.text[0]) != 2 ||
         !read_hex(fields.text[0], &symbol.value))
         return;
 
@@ -71,6 +66,13 @@ static void read_map_line(struct symbols *symbols, char *line)
 static bool is_nm_type(const char *text)
 {
     return (isalpha((unsigned char)*text) || *text == '?') && !text[1];
+}
+
+/* As nm lists a symbol that has no address. "v = $FF0000" is none. */
+static bool is_undefined(const struct fields *fields)
+{
+    return fields->count == 2 && is_nm_type(fields->text[0]) && strchr("Uwv", *fields->text[0]) &&
+           !word_hex_prefix(fields->text[1]) && !isdigit((unsigned char)*fields->text[1]);
 }
 
 /* "address [size] type name". */
@@ -133,8 +135,7 @@ static bool read_list_line(struct symbols *symbols, char *line)
     bool has_cells = strpbrk(line, ",;\t");
     struct fields fields = split(line, " \t,;:=\"");
     struct symbol symbol = {0};
-    bool undefined = fields.count == 2 && strlen(fields.text[0]) == 1 && strchr("Uwv", *line);
-    if (fields.count == 0 || undefined)
+    if (fields.count == 0 || is_undefined(&fields))
         return true;
     if (!read_nm_fields(&fields, &symbol) && !read_pair(&fields, &symbol) &&
         !(has_cells && fields.count > 2 && read_first_cells(fields, &symbol)))

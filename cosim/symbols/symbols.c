@@ -150,9 +150,7 @@ static bool unknown_name(const struct symbols *symbols, const char *name, struct
         error_format(err, "\"%.64s\" is not a number, and %s has no symbols", name, cpu);
     else
         error_format(err, "%s has no symbol \"%.64s\"", cpu, name);
-    if (guess.best)
-        text_append(err->message, sizeof err->message, "; did you mean \"%s\"?", guess.best);
-    else if (!name[strspn(name, "0123456789abcdefABCDEF")])
+    if (!word_guess_suggest(&guess, err) && word_is_hex(name))
         text_append(err->message, sizeof err->message, "; a hexadecimal number needs 0x or $");
     return false;
 }

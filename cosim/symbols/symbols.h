@@ -20,7 +20,7 @@ void symbols_free(struct symbols *symbols);
 bool symbols_read(struct symbols *symbols, const char *path, struct blob contents,
                   struct error *err);
 
-/* The `path` that the first ELF file was loaded by, if that still lasts; NULL if there is none. */
+/* The `path` that symbols_read() was given for the first ELF file, not a copy; or NULL. */
 const char *symbols_elf_path(const struct symbols *symbols);
 
 /* The value of a number, "symbol", "symbol+4" or "symbol-4". The underscore that some compilers

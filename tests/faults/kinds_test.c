@@ -173,7 +173,7 @@ static long long first_of_many(int seed)
 {
     char fault[100];
     snprintf(fault, sizeof fault,
-             "{'kind': 'stall', 'cpu': 'ssh2', 'rate': 20, 'frame': 4, 'seed': %d}", seed);
+             "{'kind': 'stall', 'cpu': 'ssh2', 'rate': '20', 'frame': 4, 'seed': %d}", seed);
     victim_write(fault, "");
     struct outcome *outcome = cosim("run", "victim.json", "--json");
     ck_assert_int_gt(outcome_length(outcome, "faults"), 80);

@@ -64,7 +64,7 @@ static const struct {
     double video_frames;
 } what_ifs[] = {
     {"ssh2-bound", "msh2=66", 3},  {"ssh2-bound", "help=20", 2},
-    {"ssh2-bound", "ssh2=60", 1},  {"ssh2-bound", "help=5", 3},
+    {"ssh2-bound", "SSH2=60", 1},  {"ssh2-bound", "help=5", 3},
     {"msh2-bound", "draw", 1},     {"msh2-bound", "msh2:fill_spans=10", 2},
     {"m68k-bound", "think=20", 2},
 };

@@ -68,7 +68,9 @@ END_TEST
 
 START_TEST(the_68000_sees_the_cartridge_in_three_places)
 {
-    struct symbols *symbols = load(CPU_M68K, "880800 main\nFFFF8000 score\nface FF9000\n");
+    struct symbols *symbols =
+        load(CPU_M68K, "880800 main\nFFFF8000 score\nface FF9000\nv = $FFA000\n");
+    assert_place(symbols, 0xFFA000, "v", 0);
     assert_place(symbols, 0xFF9000, "face", 0);
     assert_place(symbols, 0x000802, "main", 2);
     assert_place(symbols, 0x880802, "main", 2);

@@ -136,6 +136,8 @@ static const struct {
     {"'system': 'raybox', 'set': {'varient': 'short'}", "did you mean \"variant\""},
     {"'system': 'raybox', 'expect': [{'finding': 'R7'}]", "unknown rule \"R7\""},
     {"'system': 'raybox', 'expect': [{'cpu': 'm68k', 'read8': 0, 'equals': 0}]", "no memory"},
+    {"'system': 'raybox', 'expect': [{'register': 'shown', 'equals': 'all'}]",
+     "not a whole number"},
     {"'system': 'raybox', 'outputs': [{'sound': 'a.wav'}]", "only for the 32X"},
     {"'system': 'raybox', 'faults': [{'kind': 'evict', 'at': 'sclk'}]", "takes: comm-drop"},
     {"'system': 'raybox', 'faults': [{'kind': 'bit-flip', 'at': 'mosi', 'place': 144}]",
@@ -172,6 +174,15 @@ START_TEST(a_given_program_must_be_the_systems_model)
 }
 END_TEST
 
+START_TEST(a_baseline_names_the_actor)
+{
+    outcome_free(run_system(0, "--set", "mutant=latch_at_once", "--write-baseline", "known"));
+    struct blob file = scratch_read("known");
+    ck_assert_contains((char *)file.data, "\"chip\"");
+    free(file.data);
+}
+END_TEST
+
 START_TEST(explain_knows_the_systems_and_their_rules)
 {
     static const char *const cases[][2] = {{"xband", "25000; from 0 to 120000"},
@@ -202,7 +213,6 @@ Suite *test_suite(void)
 {
     Suite *suite = suite_create("systems");
     TCase *all = scratch_case(suite, "shared");
-    tcase_set_timeout(all, 200);
     tcase_add_loop_test(all, each_actor_is_a_process_and_tuning_changes_nothing, 0,
                         COUNT_OF(systems));
     tcase_add_loop_test(all, a_free_run_passes_and_replays, 0, COUNT_OF(systems));
@@ -212,6 +222,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(all, a_given_program_must_be_the_systems_model, 0, 3);
     tcase_add_loop_test(all, explain_knows_the_systems_and_their_rules, 0, 3);
     tcase_add_test(all, over_all_phases_the_slew_is_130_frames_and_locks_within_3_counts);
+    tcase_add_test(all, a_baseline_names_the_actor);
     tcase_add_test(all, a_clock_gathers_no_error);
     return suite;
 }
