@@ -1,5 +1,8 @@
 #include "cosim/fault/cursor.h"
 
+#include "cosim/base/address.h"
+#include "cosim/m68k/m68k.h"
+
 struct fault_slot *fault_cursor_find(struct fault_cursor *cursor, enum fault_phase phase,
                                      uint32_t kinds, struct fault_slot *after)
 {
@@ -71,7 +74,7 @@ static void take_new(struct fault_cursor *cursor, const struct fault_list *list,
 /* The top bits choose only how the instruction is fetched, or are not wired. */
 static bool is_same_code(enum cpu cpu, uint32_t a, uint32_t b)
 {
-    return ((a ^ b) & (cpu == CPU_M68K ? 0x00ffffff : 0xdfffffff)) == 0;
+    return ((a ^ b) & (cpu == CPU_M68K ? M68K_ADDRESS_MASK : ~(uint32_t)ADDRESS_SH2_THROUGH)) == 0;
 }
 
 static void look_at_pc(struct fault_cursor *cursor, const struct fault_list *list,

@@ -1,15 +1,16 @@
 #include "cosim/fault/fault.h"
 
+#include "cosim/base/address.h"
 #include "cosim/base/bytes.h"
 #include "cosim/base/text.h"
+#include "cosim/m68k/m68k.h"
+#include "cosim/mars/levels.h"
 #include "cosim/mars/map.h"
-#include "cosim/model/model.h"
+#include "cosim/md/vdp.h"
 #include "cosim/sh2/state.h"
 #include "shm/alloc.h"
 
 #include <string.h>
-
-enum { LOWEST_LEVEL = 6, HIGHEST_LEVEL = 14, M68K_ADDRESS_MASK = 0xffffff, WORK_RAM = 0xe00000 };
 
 const char *const fault_kind_names[] = {
     [FAULT_STALL] = "stall",
@@ -45,7 +46,7 @@ struct fault_place fault_place(enum cpu cpu, uint32_t address)
     struct mars_place place = mars_map_sh2(address);
     if (cpu == CPU_M68K) {
         address &= M68K_ADDRESS_MASK;
-        if (address >= WORK_RAM)
+        if (address >= ADDRESS_M68K_RAM_MIRRORS)
             return (struct fault_place){FAULT_IN_WORK_RAM, (uint16_t)address};
         place = (struct mars_place){MARS_REGISTERS, address - MARS_M68K_REGISTERS};
     }
@@ -64,14 +65,14 @@ static const char *level_problem(const struct fault *fault)
 {
     bool is_any = fault->where == 0 && fault->kind != FAULT_SPURIOUS_INTERRUPT;
     if (fault->cpu == CPU_M68K)
-        return is_any || fault->where == M68K_H_LEVEL || fault->where == M68K_V_LEVEL
+        return is_any || fault->where == VDP_H_LEVEL || fault->where == VDP_V_LEVEL
                    ? NULL
                    : "the 68000's level is 4 (H) or 6 (V)";
     if (fault->where - FAULT_ON_CHIP < SH2_SOURCE_COUNT)
         return NULL;
-    bool exists =
-        fault->where >= LOWEST_LEVEL && fault->where <= HIGHEST_LEVEL && fault->where % 2 == 0;
-    return is_any || exists ? NULL : "the level is 6 (PWM), 8 (CMD), 10 (H), 12 (V) or 14 (VRES)";
+    return is_any || mars_level_name(fault->where)
+               ? NULL
+               : "the level is 6 (PWM), 8 (CMD), 10 (H), 12 (V) or 14 (VRES)";
 }
 
 static const char *kind_problem(const struct fault *fault)
@@ -97,11 +98,6 @@ static const char *kind_problem(const struct fault *fault)
 
 const char *fault_problem(const struct fault *fault)
 {
-    if (fault->is_at_point)
-        return fault->kind < FAULT_KIND_COUNT && fault->cpu < MODEL_MAX_ACTORS && fault->pc &&
-                       fault->pc <= MODEL_MAX_POINTS && fault->amount <= MODEL_MAX_DELAY_NS
-                   ? NULL
-                   : "there is no such kind, actor or point, or the delay is too long";
     if (fault->kind >= FAULT_KIND_COUNT || fault->cpu >= CPU_COUNT)
         return "there is no such kind or CPU";
     if (fault->amount > FAULT_MAX_CYCLES)
@@ -139,13 +135,12 @@ void faults_sort(struct fault *faults, size_t count)
 
 static const char *interrupt_name(const struct fault *fault)
 {
-    static const char *const external[] = {"PWM", "CMD", "H", "V", "VRES"};
     if (!fault->where)
         return "next";
     if (fault->cpu == CPU_M68K)
-        return fault->where == M68K_H_LEVEL ? "H" : "V";
+        return fault->where == VDP_H_LEVEL ? "H" : "V";
     return fault->where >= FAULT_ON_CHIP ? fault_source_names[fault->where - FAULT_ON_CHIP]
-                                         : external[(fault->where - LOWEST_LEVEL) / 2];
+                                         : mars_level_name(fault->where);
 }
 
 static void describe_subject(const struct fault *fault, char *text, size_t text_bytes)

@@ -65,10 +65,9 @@ enum {
     FAULT_LIST_LIMIT = 16384,
     FAULT_MAX_CYCLES = 100000000,
     FAULT_MAX_BUS_CYCLES = 64,
-    FAULT_ON_CHIP = 16, /* in place of a level, this plus an enum sh2_source */
+    FAULT_ERRATUM_CYCLES = 32, /* the usual `amount` of that kind */
+    FAULT_ON_CHIP = 16,        /* in place of a level, this plus an enum sh2_source */
 };
-
-enum { M68K_H_LEVEL = 4, M68K_V_LEVEL = 6 };
 
 /* A fault is armed at the CPU's first boundary between instructions at or after `time`. With a
  * `pc`, it waits further until that instruction is next; one in a delay slot never is. */
@@ -113,7 +112,7 @@ struct fault_strike {
 extern const char *const fault_kind_names[];
 extern const char *const fault_source_names[]; /* by enum sh2_source */
 
-/* NULL, or what is wrong with it, such as a kind that its CPU does not have. */
+/* NULL, or what is wrong with a fault of the 32X's, such as a kind that its CPU does not have. */
 const char *fault_problem(const struct fault *fault);
 
 /* By time; faults of one time keep their order. */

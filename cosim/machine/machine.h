@@ -82,8 +82,8 @@ void machine_set_pad(struct machine *machine, unsigned port, uint16_t buttons);
 void machine_press_reset(struct machine *machine);
 
 /* Replaces the list of faults with one that is sorted, within FAULT_LIST_LIMIT, free of
- * fault_problem(), and the same as before up to this stop. The run is then the one that the list
- * gives from power-on. Each strike is traced as TRACE_FAULT. */
+ * system_fault_problem(), and the same as before up to this stop. The run is then the one that the
+ * list gives from power-on. Each strike is traced as TRACE_FAULT. */
 void machine_set_faults(struct machine *machine, const struct fault *faults, size_t count);
 
 /* The order in which the CPUs of a free run reached busd: as text (turns.c). It stops growing

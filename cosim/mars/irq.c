@@ -1,6 +1,8 @@
 #include "cosim/mars/irq.h"
 
-enum { ENABLES = MARS_IRQ_PWM | MARS_IRQ_CMD | MARS_IRQ_H | MARS_IRQ_V, LOWEST_LEVEL = 6 };
+#include "cosim/mars/levels.h"
+
+enum { ENABLES = MARS_IRQ_PWM | MARS_IRQ_CMD | MARS_IRQ_H | MARS_IRQ_V };
 
 static bool is_due(uint64_t at, uint64_t time)
 {
@@ -10,7 +12,7 @@ static bool is_due(uint64_t at, uint64_t time)
 /* Of the lowest of these sources. */
 static unsigned level_bit(unsigned sources)
 {
-    return 1U << (LOWEST_LEVEL + 2 * __builtin_ctz(sources));
+    return 1U << mars_level_of(__builtin_ctz(sources));
 }
 
 struct mars_irq_sample mars_irq_sample(struct mars_irq *irq, const struct mars *mars, enum cpu cpu,

@@ -63,6 +63,17 @@ static inline uint32_t system_point_kinds(const struct model_point *point)
     return kinds;
 }
 
+/* As fault_problem(), for a fault of any system. */
+static inline const char *system_fault_problem(const struct fault *fault)
+{
+    if (!fault->is_at_point)
+        return fault_problem(fault);
+    return fault->kind < FAULT_KIND_COUNT && fault->cpu < MODEL_MAX_ACTORS && fault->pc &&
+                   fault->pc <= MODEL_MAX_POINTS && fault->amount <= MODEL_MAX_DELAY_NS
+               ? NULL
+               : "there is no such kind, actor or point, or the delay is too long";
+}
+
 static inline uint32_t system_point_places(const struct model_point *point)
 {
     return point->places ? point->places : 1;

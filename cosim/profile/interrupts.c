@@ -1,18 +1,18 @@
 /* Interrupts: which source each came from, and how long after its request it was taken. An
  * external source goes by its level, and an on-chip one by INTERRUPT_LEVELS + its number. */
+#include "cosim/mars/levels.h"
 #include "cosim/profile/state.h"
 
-enum { M68K_V_LEVEL = 6, SH2_CMD_LEVEL = 8, SH2_V_LEVEL = 12, SAMPLE_CYCLES = 64 };
+/* An SH-2 notices CMD only at its next sample, which is well within this. */
+enum { NOTICE_CYCLES = 64 };
 
 static const char *name_of(enum cpu cpu, unsigned source)
 {
-    static const char *const names[2][INTERRUPT_LEVELS] = {
-        {[2] = "external", [4] = "H", [M68K_V_LEVEL] = "V"},
-        {[6] = "PWM", [SH2_CMD_LEVEL] = "CMD", [10] = "H", [SH2_V_LEVEL] = "V", [14] = "VRES"},
-    };
+    static const char *const m68k_names[INTERRUPT_LEVELS] = {
+        [2] = "external", [VDP_H_LEVEL] = "H", [VDP_V_LEVEL] = "V"};
     if (source >= INTERRUPT_LEVELS)
         return sh2_source_name(source - INTERRUPT_LEVELS);
-    const char *name = names[cpu != CPU_M68K][source];
+    const char *name = cpu == CPU_M68K ? m68k_names[source] : mars_level_name(source);
     return name ? name : "spurious";
 }
 
@@ -25,9 +25,8 @@ void interrupts_request(struct track *track, const struct trace_event *event)
     }
     for (uint32_t risen = event->value & ~track->lines; risen; risen &= risen - 1) {
         unsigned level = __builtin_ctz(risen);
-        /* An SH-2 notices CMD only at its next sample. */
-        bool is_sent = track->cpu != CPU_M68K && level == SH2_CMD_LEVEL &&
-                       event->time - track->command.time < SAMPLE_CYCLES;
+        bool is_sent = track->cpu != CPU_M68K && level == MARS_CMD_LEVEL &&
+                       event->time - track->command.time < NOTICE_CYCLES;
         track->requested_at[level] = is_sent ? track->command.time : event->time;
     }
     track->lines = event->value;
@@ -69,10 +68,10 @@ struct news interrupts_enter(struct profiler *profiler, struct track *track,
     }
     track->requested_at[number] = 0;
 
-    if (track->cpu != CPU_M68K && number == SH2_CMD_LEVEL) {
+    if (track->cpu != CPU_M68K && number == MARS_CMD_LEVEL) {
         accesses_tell(profiler, track->command, event);
         return (struct news){.cause = CAUSE_CPU, .signal = track->command};
     }
-    bool is_vertical = number == (track->cpu == CPU_M68K ? M68K_V_LEVEL : SH2_V_LEVEL);
+    bool is_vertical = number == (track->cpu == CPU_M68K ? VDP_V_LEVEL : MARS_V_LEVEL);
     return (struct news){.cause = is_vertical ? CAUSE_VBLANK : CAUSE_INTERRUPT};
 }

@@ -1,12 +1,11 @@
 /* A scenario's faults: each pinned to a moment or an instruction, or scattered at a rate. */
 #include "cosim/scenario/loader.h"
+#include "cosim/sh2/state.h"
 #include "shm/alloc.h"
 
 enum {
     DEFAULT_CYCLES = 1000,
-    DEFAULT_ERRATUM_CYCLES = 32,
     DEFAULT_BUS_CYCLES = 2,
-    DEFAULT_BYTES = 16,
     MAX_RATE = 1000,
     TIMED_KINDS = FAULT_DELAY_KINDS | 1 << FAULT_SLOW_BUS | 1 << FAULT_ERRATUM | 1 << FAULT_FREEZE,
 };
@@ -45,10 +44,10 @@ static uint32_t default_amount(const struct fault *fault)
     case FAULT_SLOW_BUS:
         return DEFAULT_BUS_CYCLES;
     case FAULT_ERRATUM:
-        return DEFAULT_ERRATUM_CYCLES;
+        return FAULT_ERRATUM_CYCLES;
     case FAULT_EVICT:
     case FAULT_RETAIN:
-        return DEFAULT_BYTES;
+        return SH2_LINE_BYTES;
     default:
         return fault_is(fault, TIMED_KINDS & ~(1 << FAULT_FREEZE)) ? DEFAULT_CYCLES : 0;
     }

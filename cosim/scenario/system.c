@@ -206,7 +206,7 @@ bool scenario_place_fault(const struct system *system, const char *actor_name,
     if (fault->where >= system_point_places(point))
         return error_set(err, "the place at %s is from 0 to %u, not %u", point->name,
                          system_point_places(point) - 1, fault->where);
-    const char *problem = fault_problem(fault);
+    const char *problem = system_fault_problem(fault);
     return !problem || error_set(err, "%s", problem);
 }
 

@@ -55,7 +55,7 @@ static bool is_sound_aim(const struct aim *aim)
     for (size_t i = 0; ok && i < aim->targets.count; i++) {
         const struct target *target = &aim->targets.items[i];
         ok = target->sort < TARGET_SORT_COUNT && target->rank < RANK_COUNT &&
-             !fault_problem(&aim->records[i].lead_in);
+             !system_fault_problem(&aim->records[i].lead_in);
     }
     return ok && used == aim->targets.count;
 }

@@ -2,7 +2,7 @@
 #ifndef COSIM_STRESS_SETTINGS_H
 #define COSIM_STRESS_SETTINGS_H
 
-#include "cosim/fault/fault.h"
+#include "cosim/model/system.h"
 
 enum {
     STRESS_DEFAULT_RUNS = 200,
@@ -41,7 +41,7 @@ static inline bool plan_is_sound(const struct fault_plan *plan)
 {
     bool ok = plan->count <= PLAN_MAX_FAULTS;
     for (size_t i = 0; ok && i < plan->count; i++)
-        ok = !fault_problem(&plan->faults[i]);
+        ok = !system_fault_problem(&plan->faults[i]);
     return ok;
 }
 

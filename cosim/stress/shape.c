@@ -1,7 +1,10 @@
 #include "cosim/stress/shape.h"
 
+#include "cosim/mars/levels.h"
 #include "cosim/mars/map.h"
 #include "cosim/mars/mars.h"
+#include "cosim/md/vdp.h"
+#include "cosim/sh2/state.h"
 
 enum {
     /* From the start of an instruction to its last access, with a miss or a wait on the way. */
@@ -12,11 +15,8 @@ enum {
     /* How long a fault waits for its chance: the faults before it move the target. */
     PATIENCE_CYCLES = 32768,
     WINDOW_CYCLES = 256,
-    LINE_BYTES = 16,
-    LOWEST_LEVEL = 6,
     EXTERNAL_SOURCES = 4, /* PWM, CMD, H and V */
     MAX_BUS_CYCLES = 16,
-    ERRATUM_CYCLES = 32,
     HOLD_KINDS = 1 << FAULT_STALL | 1 << FAULT_FREEZE,
 };
 
@@ -44,7 +44,7 @@ uint32_t shape_kinds(const struct target *target)
     if (target->sort == TARGET_POINT)
         return target->where;
     bool is_on_chip = (target->sort == TARGET_INTERRUPT || target->sort == TARGET_WINDOW) &&
-                      (target->where < LOWEST_LEVEL || target->where % 2);
+                      !mars_level_name(target->where);
     return is_on_chip ? 0 : kinds[target->sort];
 }
 
@@ -68,15 +68,15 @@ static struct fault make(struct shape shape, enum cpu cpu, uint32_t where)
     if (fault_is(&fault, FAULT_WORD_KINDS | FAULT_LEVEL_KINDS | 1 << FAULT_BIT_FLIP))
         fault.where = where;
     if (fault_is(&fault, FAULT_CACHE_KINDS)) {
-        fault.where = where - where % LINE_BYTES;
-        fault.amount = LINE_BYTES;
+        fault.where = where - where % SH2_LINE_BYTES;
+        fault.amount = SH2_LINE_BYTES;
     } else if (shape.kind == FAULT_SLOW_BUS) {
         fault.amount = 1 + (uint32_t)dice_below(shape.dice, MAX_BUS_CYCLES);
         fault.span = shape.delay_cycles;
     } else if (shape.kind == FAULT_BIT_FLIP) {
         fault.amount = 1U << dice_below(shape.dice, 8);
     } else if (shape.kind == FAULT_ERRATUM) {
-        fault.amount = ERRATUM_CYCLES;
+        fault.amount = FAULT_ERRATUM_CYCLES;
     } else if (!shape_length(&fault)) {
         fault.amount = 0;
     }
@@ -149,9 +149,9 @@ struct fault shape_any(struct shape shape)
         where = fault_register_address(
             cpu, MARS_COMM + 2 * (unsigned)dice_below(shape.dice, MARS_COMM_BYTES / 2));
     else if (shape.kind == FAULT_SPURIOUS_INTERRUPT && cpu == CPU_M68K)
-        where = dice_below(shape.dice, 2) ? M68K_H_LEVEL : M68K_V_LEVEL;
+        where = dice_below(shape.dice, 2) ? VDP_H_LEVEL : VDP_V_LEVEL;
     else if (shape.kind == FAULT_SPURIOUS_INTERRUPT)
-        where = LOWEST_LEVEL + 2 * (uint32_t)dice_below(shape.dice, EXTERNAL_SOURCES);
+        where = mars_level_of((unsigned)dice_below(shape.dice, EXTERNAL_SOURCES));
     else if (shape.kind == FAULT_BIT_FLIP || shape.kind == FAULT_RETAIN)
         where = MARS_SH2_SDRAM + (uint32_t)dice_below(shape.dice, MARS_SDRAM_BYTES);
     else if (shape.kind == FAULT_EVICT)

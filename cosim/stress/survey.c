@@ -1,19 +1,19 @@
 #include "cosim/stress/survey.h"
 
+#include "cosim/m68k/m68k.h"
 #include "cosim/mars/map.h"
 #include "cosim/mars/regs.h"
+#include "cosim/sh2/state.h"
 #include "cosim/stress/dice.h"
 #include "shm/alloc.h"
 
 #include <string.h>
 
 enum {
-    LINE_BYTES = 16,
     /* A cell is what counts as one variable: a longword of SDRAM, or a register. */
     SDRAM_CELLS = MARS_SDRAM_BYTES / 4,
     CELL_COUNT = SDRAM_CELLS + MARS_OFFSET_END / 2,
     SH2_BUS_END = 0x40000000,
-    M68K_ADDRESS_MASK = 0xffffff,
     MAX_NESTING = 16,
     RECENT_ACCESSES = 16,
     DMA_PAUSE_CYCLES = 4096, /* a longer one begins another transfer */
@@ -62,7 +62,7 @@ struct survey {
     struct walker walkers[CPU_COUNT];
     struct targets targets;
     uint64_t epochs[TARGETS_LIMIT]; /* of each target's last pass */
-    struct line lines[2][MARS_SDRAM_BYTES / LINE_BYTES];
+    struct line lines[2][MARS_SDRAM_BYTES / SH2_LINE_BYTES];
     struct cell cells[CELL_COUNT];
 };
 
@@ -253,7 +253,7 @@ static void write_behind_caches(struct survey *survey, const struct trace_event 
                                 uint32_t offset)
 {
     for (enum cpu cpu = CPU_MSH2; cpu < CPU_COUNT; cpu++) {
-        struct line *line = &survey->lines[cpu - CPU_MSH2][offset / LINE_BYTES];
+        struct line *line = &survey->lines[cpu - CPU_MSH2][offset / SH2_LINE_BYTES];
         if ((cpu == event->cpu && !(event->flags & TRACE_DMA)) || !line->filled_at ||
             line->is_stale)
             continue;
@@ -328,7 +328,7 @@ static void take_fill(struct survey *survey, const struct trace_event *event)
     struct mars_place place = place_of(survey, event);
     if (place.target != MARS_SDRAM)
         return;
-    struct line *line = &survey->lines[event->cpu - CPU_MSH2][place.offset / LINE_BYTES];
+    struct line *line = &survey->lines[event->cpu - CPU_MSH2][place.offset / SH2_LINE_BYTES];
     if (line->is_stale) {
         struct target *target =
             find(survey, TARGET_REFILLED, event->cpu, event->pc, event->address, RANK_SHARED);

@@ -1,6 +1,8 @@
 #include "cosim/stress/symptom.h"
 
 #include "cosim/base/bytes.h"
+#include "cosim/mars/levels.h"
+#include "cosim/md/vdp.h"
 #include "cosim/stress/dice.h"
 
 #include <string.h>
@@ -48,9 +50,8 @@ static bool is_deadline_rule(const struct finding_type *type)
 
 bool symptom_races_beam(const struct trace_event *event)
 {
-    enum { SH2_H_LEVEL = 10 };
     return event->kind == TRACE_INTERRUPT &&
-           event->size == (event->cpu == CPU_M68K ? M68K_H_LEVEL : SH2_H_LEVEL);
+           event->size == (event->cpu == CPU_M68K ? VDP_H_LEVEL : MARS_H_LEVEL);
 }
 
 static const struct report_entry *confirmed_race(const struct report *report)

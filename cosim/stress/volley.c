@@ -16,7 +16,7 @@ void volley_add(struct volley *volley, struct fault fault, size_t target)
     struct fault_plan *plan = &volley->shot.plan;
     fault.time = time_max(fault.time, volley->range->from);
     if (plan->count == PLAN_MAX_FAULTS || !shape_charge(&fault, &volley->cycles_left) ||
-        fault_problem(&fault))
+        system_fault_problem(&fault))
         return;
     volley->shot.targets[plan->count] = (uint16_t)target;
     plan->faults[plan->count++] = fault;
