@@ -10,8 +10,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define NAME_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789"
-
 enum { MAX_NAME_BYTES = 64, MAX_DEPTH = 64, WORD_BITS = 53 };
 
 /* Where one sign begins another, the longer comes first. */
@@ -77,7 +75,7 @@ bool expression_number(const char *text, double *value)
 
 bool expression_check_name(const char *name, struct error *err)
 {
-    size_t length = strspn(name, NAME_LETTERS);
+    size_t length = strspn(name, EXPRESSION_NAME_LETTERS);
     return (length && length < MAX_NAME_BYTES && !name[length] && !isdigit((unsigned char)*name)) ||
            error_set(err,
                      "\"%.64s\" will not do as a name: use up to %d letters, digits and "
@@ -205,7 +203,7 @@ static bool read_operand(struct parser *parser)
 
     char word[MAX_NAME_BYTES];
     const char *start = parser->rest;
-    size_t length = strspn(start, NAME_LETTERS "$.");
+    size_t length = strspn(start, EXPRESSION_NAME_LETTERS "$.");
     if (length == 0 || length >= sizeof word)
         return unexpected(parser, start);
     snprintf(word, sizeof word, "%.*s", (int)length, start);

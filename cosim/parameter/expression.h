@@ -6,6 +6,8 @@
 #include "cosim/base/error.h"
 #include "cosim/parameter/figure.h"
 
+#define EXPRESSION_NAME_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789"
+
 /* The value is NAN where it has no meaning, as after a division by zero. The error names no place.
  */
 bool expression_evaluate(const char *text, const struct figures *names, double *value,

@@ -180,9 +180,10 @@ static bool read_declaration(struct parameters *table, const struct json *json, 
     static const char *const choice_keys[] = {"default", "description", "choices", NULL};
     const cJSON *choices = json_get(object, "choices");
     struct parameter parameter = {.name = object->string};
+    const char *description;
     return json_object(json, object, choices ? choice_keys : range_keys) &&
            json_require(json, object, "default") &&
-           json_string(json, json_get(object, "description"), &parameter.description) &&
+           json_string(json, json_get(object, "description"), &description) &&
            (choices ? read_choices(&parameter, json, choices)
                     : read_range(&parameter, json, object)) &&
            set_from_node(&parameter, json, json_get(object, "default")) &&

@@ -11,7 +11,7 @@ enum { PARAMETERS_LIMIT = 256, PARAMETER_MAX_CHOICES = 64 };
 
 /* Its strings must outlive the table. */
 struct parameter {
-    const char *name, *description;
+    const char *name;
     double value, least, most;
     bool has_fractions;
     /* If there are any, they stand for 0, 1, 2 and so on. NULL follows the last. */

@@ -1,4 +1,5 @@
 /* Two profiles side by side. */
+#include "cosim/base/bytes.h"
 #include "cosim/base/text.h"
 #include "cosim/profile/look.h"
 #include "cosim/profile/print.h"
@@ -36,7 +37,7 @@ static void print_rates(const struct sides *sides)
                                           {"least", "at the slowest"},
                                           {"most", "at the fastest"},
                                           {"deviation", "deviation"}};
-    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++)
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
         print_row(sides, "", rows[i][1], 2,
                   look_number(look(sides->profiles[0], "frame_rate"), rows[i][0]),
                   look_number(look(sides->profiles[1], "frame_rate"), rows[i][0]));

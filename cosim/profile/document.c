@@ -1,5 +1,6 @@
 #include "cosim/profile/document.h"
 
+#include "cosim/base/bytes.h"
 #include "cosim/base/text.h"
 #include "cosim/mars/regs.h"
 #include "cosim/profile/list.h"
@@ -68,7 +69,7 @@ static int compare_stretches(const void *left, const void *right)
     const struct stretch *a = *(struct stretch *const *)left, *b = *(struct stretch *const *)right;
     const uint64_t keys[][2] = {
         {split_busy(&b->split), split_busy(&a->split)}, {a->start, b->start}, {a->end, b->end}};
-    return order_by(keys, sizeof keys / sizeof *keys);
+    return order_by(keys, COUNT_OF(keys));
 }
 
 /* The dearest stretches of code, whoever called them. */

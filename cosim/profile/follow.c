@@ -125,7 +125,7 @@ void follow_jump(struct profiler *profiler, struct track *track, const struct tr
     end_leg(profiler, track, leg, profiling_time(event), event->value);
 }
 
-/* Ends a leg that has no jump at its end, after which the CPU is at `pc`. */
+/* Ends a leg that has no jump at its end. */
 static void stop_leg(struct profiler *profiler, struct track *track, struct block *block,
                      enum leg_exit exit, uint64_t time, uint32_t stalled)
 {

@@ -1,5 +1,6 @@
 #include "cosim/profile/perfetto.h"
 
+#include "cosim/base/bytes.h"
 #include "cosim/base/text.h"
 #include "cosim/profile/list.h"
 #include "cosim/profile/measures.h"
@@ -159,7 +160,7 @@ static int compare_bars(const void *left, const void *right)
                                 {a->place->function->cpu, b->place->function->cpu},
                                 {a->place->in_handler, b->place->in_handler},
                                 {a->place->depth + a->is_wait, b->place->depth + b->is_wait}};
-    return order_by(keys, sizeof keys / sizeof *keys);
+    return order_by(keys, COUNT_OF(keys));
 }
 
 /* Each end of an arrow is bound to a bar of one cycle, which puts it at the very moment. */

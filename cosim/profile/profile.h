@@ -123,8 +123,8 @@ struct wait {
     uint32_t address;     /* 0 if an interrupt carried it */
     bool is_comm;
     uint64_t count, cycles, longest_cycles;
-    uint64_t messages,
-        early_cycles; /* the latter for which they lay ready before they were wanted */
+    uint64_t messages;
+    uint64_t early_cycles; /* for which they lay ready before they were wanted */
 };
 
 /* From one flip to the next. */

@@ -161,8 +161,8 @@ struct track {
     uint64_t history_start, history_end;
     struct leg history[HISTORY_LEGS];
 
-    struct trace_event
-        count; /* a TRACE_COUNT, from its next store on; with an `address` of 0 for none */
+    /* A TRACE_COUNT, from its next store on; with an `address` of 0 for none. */
+    struct trace_event count;
 
     struct strand strands[2];
     struct news handler;   /* the one that is running, or ran last */

@@ -1,6 +1,7 @@
 #include "cosim/base/text.h"
 #include "cosim/record/container.h"
 #include "cosim/record/recording.h"
+#include "cosim/report/document.h"
 #include "cosim/report/site.h"
 #include "cosim/report/strike.h"
 #include "shm/alloc.h"
@@ -82,7 +83,7 @@ static void add_way(cJSON *object, const char *key, const char *from, const char
 static void add_number(cJSON *object, const char *key, uint64_t number)
 {
     if (number)
-        cJSON_AddNumberToObject(object, key, (double)number);
+        document_add_count(object, key, number);
 }
 
 static void add_symbol(cJSON *object, const char *key, const struct report *report, enum cpu cpu,
@@ -138,7 +139,7 @@ static void fill_fault(cJSON *object, const struct report *report, const struct 
     if (fault_is(fault, FAULT_PLACED_KINDS))
         add_symbol(object, "where_symbol", report, fault->cpu, fault->where);
     if (strike) {
-        cJSON_AddNumberToObject(object, "struck_time", (double)strike->time);
+        document_add_count(object, "struck_time", strike->time);
         add_symbol(object, "struck_symbol", report, fault->cpu, strike->pc);
     }
 }
@@ -148,11 +149,8 @@ static void add_faults(cJSON *list, const struct report *report)
     const void **firsts = alloc_zeroed(report->fault_count, sizeof *firsts);
     for (size_t i = report->strike_count; i-- > 0;)
         firsts[report->strikes[i].index] = &report->strikes[i];
-    for (size_t i = 0; i < report->fault_count; i++) {
-        cJSON *object = cJSON_CreateObject();
-        fill_fault(object, report, &report->faults[i], firsts[i]);
-        cJSON_AddItemToArray(list, object);
-    }
+    for (size_t i = 0; i < report->fault_count; i++)
+        fill_fault(document_append_object(list), report, &report->faults[i], firsts[i]);
     free(firsts);
 }
 

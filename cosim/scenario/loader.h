@@ -1,4 +1,5 @@
-/* What the readers of a scenario's parts share. Each reader accepts a NULL node. */
+/* What the readers of a scenario's parts share. The reader of a whole part, or of a
+ * number, accepts a NULL node. */
 #ifndef COSIM_SCENARIO_LOADER_H
 #define COSIM_SCENARIO_LOADER_H
 
@@ -60,12 +61,15 @@ bool loader_condition(struct loader *loader, const cJSON *object, struct conditi
 /* Settles the parameters, and puts their values into the document. */
 bool loader_parameters(struct loader *loader);
 bool loader_values(struct loader *loader, const cJSON *object);
-bool loader_measure(struct loader *loader, const cJSON *object, struct value *value);
-bool loader_measure_bounds(struct loader *loader, const cJSON *object,
-                           struct expectation *expectation);
 bool loader_bounds(struct loader *loader, const cJSON *object, struct expectation *expectation);
 bool loader_value_bounds(struct loader *loader, const cJSON *object,
                          struct expectation *expectation);
+
+/* measures.c */
+
+bool loader_measure(struct loader *loader, const cJSON *object, struct value *value);
+bool loader_measure_bounds(struct loader *loader, const cJSON *object,
+                           struct expectation *expectation);
 
 /* expect.c */
 

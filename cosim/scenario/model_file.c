@@ -3,6 +3,7 @@
 #include "cosim/base/text.h"
 #include "cosim/machine/children.h"
 #include "cosim/model/segment.h"
+#include "cosim/parameter/expression.h"
 #include "shm/alloc.h"
 
 #include <errno.h>
@@ -11,8 +12,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define NAME_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
-
 enum { LEAST_FRAME_NS = 1000, MOST_FRAME_NS = 100000000, MOST_PLACES = 65536 };
 
 const char *const model_file_names[] = {"raybox", "nnsched", "xband", NULL};
@@ -20,7 +19,8 @@ const char *const model_file_names[] = {"raybox", "nnsched", "xband", NULL};
 static bool is_name(const char *text)
 {
     size_t length = strnlen(text, MODEL_NAME_BYTES);
-    return length > 0 && length < MODEL_NAME_BYTES && strspn(text, NAME_LETTERS) == length;
+    return length > 0 && length < MODEL_NAME_BYTES &&
+           strspn(text, EXPRESSION_NAME_LETTERS) == length;
 }
 
 static bool find_installed(const char *name, char **program, struct error *err)

@@ -148,8 +148,7 @@ struct scenario {
     struct blob rom;
     struct symbols *symbols[ACTOR_LIMIT];
     uint32_t frames;
-    bool cut_short; /* by an option or an exit, so that what is left undone is no fault of the
-                       guest's */
+    bool cut_short; /* by an option or an exit, so the guest is not to blame for what is undone */
     bool pal, checks;
     enum pad_kind pads[PAD_PORTS];
     struct wiring wiring;

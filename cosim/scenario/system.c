@@ -73,11 +73,8 @@ bool loader_system_declare(struct loader *loader, struct parameters *table)
     const struct system *system = loader->scenario->system;
     for (unsigned i = 0; system && i < system->parameter_count; i++) {
         const struct model_parameter *own = &system->info.parameters[i];
-        struct parameter parameter = {.name = own->name,
-                                      .description = own->about,
-                                      .value = own->initial,
-                                      .least = own->least,
-                                      .most = own->most};
+        struct parameter parameter = {
+            .name = own->name, .value = own->initial, .least = own->least, .most = own->most};
         for (unsigned j = 0; j < MODEL_MAX_CHOICES && own->choices[j][0]; j++)
             parameter.choices[j] = own->choices[j];
         if (!parameters_declare(table, &parameter, loader->err))

@@ -121,21 +121,15 @@ static ptrdiff_t most_deserving(struct volley *volley, bool untried_only)
 {
     static const unsigned weights[RANK_COUNT] = {1, 2, 3, 5};
     const struct aim *aim = volley->aim;
-    ptrdiff_t best = -1;
-    uint64_t least = UINT64_MAX, ties = 0;
+    struct draw draw = DRAW_EMPTY;
     for (size_t i = 0; i < aim->targets.count; i++) {
         const struct aim_record *record = &aim->records[i];
         uint64_t score = (3 * (uint64_t)record->tries + 1) * weights[aim->targets.items[i].rank] +
                          record->has_lead_in;
-        if (score > least || (untried_only && record->hits) || !is_open(volley, i) ||
-            !stands_apart(volley, i))
-            continue;
-        ties = score < least ? 1 : ties + 1;
-        least = score;
-        if (dice_below(&volley->dice, ties) == 0)
-            best = (ptrdiff_t)i;
+        if (!(untried_only && record->hits) && is_open(volley, i) && stands_apart(volley, i))
+            volley_offer(volley, &draw, i, score);
     }
-    return best;
+    return draw.chosen;
 }
 
 struct neighbour {

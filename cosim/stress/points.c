@@ -39,20 +39,13 @@ uint32_t points_kinds(const struct system *system, uint32_t points)
 static ptrdiff_t choose_target(struct volley *volley, bool least_tried)
 {
     const struct aim *aim = volley->aim;
-    ptrdiff_t best = -1;
-    uint64_t least = UINT64_MAX, ties = 0;
+    struct draw draw = DRAW_EMPTY;
     for (size_t i = 0; i < aim->targets.count; i++) {
-        uint64_t tries = least_tried ? aim->records[i].tries : 0;
         const struct target *target = &aim->targets.items[i];
-        if (tries > least || !aim_applies(volley->range->search, target) ||
-            !(shape_kinds(target) & volley->kinds))
-            continue;
-        ties = tries < least ? 1 : ties + 1;
-        least = tries;
-        if (dice_below(&volley->dice, ties) == 0)
-            best = (ptrdiff_t)i;
+        if (aim_applies(volley->range->search, target) && shape_kinds(target) & volley->kinds)
+            volley_offer(volley, &draw, i, least_tried ? aim->records[i].tries : 0);
     }
-    return best;
+    return draw.chosen;
 }
 
 /* Some are the longest, some are spread over the orders of magnitude, and the rest evenly. */

@@ -50,10 +50,9 @@ static cJSON *document_fault(const struct report *report, const struct fault *fa
     document_add_text(object, "cpu", report_actor(report, fault->cpu));
     document_add_text(object, "point", strike_point(report, fault));
     cJSON_AddNumberToObject(object, "amount", fault->amount);
-    cJSON_AddNumberToObject(object, "cycle", (double)(strike ? strike->time : fault->time));
-    char *pc = strike ? text_format("0x%08X", strike->pc) : NULL;
-    document_add_text(object, "pc", pc);
-    free(pc);
+    document_add_count(object, "cycle", strike ? strike->time : fault->time);
+    if (strike)
+        document_add_address(object, "pc", strike->pc);
     return object;
 }
 
@@ -86,7 +85,7 @@ static cJSON *document_coverage(const struct campaign *campaign)
     cJSON *strikes = cJSON_AddObjectToObject(object, "strikes");
     for (enum fault_kind kind = 0; kind < FAULT_KIND_COUNT; kind++)
         if (campaign->range.search->kinds >> kind & 1)
-            cJSON_AddNumberToObject(strikes, fault_kind_names[kind], (double)ledger->strikes[kind]);
+            document_add_count(strikes, fault_kind_names[kind], ledger->strikes[kind]);
     for (enum target_rank rank = 0; rank < RANK_COUNT; rank++) {
         struct coverage coverage = coverage_of(campaign, rank);
         cJSON *counts = cJSON_AddObjectToObject(object, rank_names[rank].key);

@@ -25,6 +25,16 @@ void volley_add(struct volley *volley, struct fault fault, size_t target)
         volley->kinds &= STRESS_TIMING_KINDS;
 }
 
+void volley_offer(struct volley *volley, struct draw *draw, size_t index, uint64_t score)
+{
+    if (score > draw->least)
+        return;
+    draw->ties = score < draw->least ? 1 : draw->ties + 1;
+    draw->least = score;
+    if (dice_below(&volley->dice, draw->ties) == 0)
+        draw->chosen = (ptrdiff_t)index;
+}
+
 uint32_t volley_delay(struct volley *volley, uint32_t most, bool by_magnitude)
 {
     if (by_magnitude)

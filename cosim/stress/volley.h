@@ -20,6 +20,16 @@ struct volley volley_begin(struct aim *aim, const struct aim_range *range, uint3
  * index from 1, or 0. */
 void volley_add(struct volley *volley, struct fault fault, size_t target);
 
+/* Chooses evenly among the targets of the least score. It begins as DRAW_EMPTY. */
+struct draw {
+    ptrdiff_t chosen; /* an index, or -1 */
+    uint64_t least, ties;
+};
+
+#define DRAW_EMPTY ((struct draw){.chosen = -1, .least = UINT64_MAX})
+
+void volley_offer(struct volley *volley, struct draw *draw, size_t index, uint64_t score);
+
 /* From 1 to `most`, which is not 0: spread evenly, or over the orders of magnitude. */
 uint32_t volley_delay(struct volley *volley, uint32_t most, bool by_magnitude);
 
