@@ -262,8 +262,7 @@ struct symbol_place symbols_find(const struct symbols *symbols, uint32_t address
 {
     uint32_t offset;
     const struct symbol *symbol = find(symbols, address, &offset);
-    return symbol ? (struct symbol_place){symbol->name, offset, symbol->sized}
-                  : (struct symbol_place){0};
+    return symbol ? (struct symbol_place){symbol->name, offset} : (struct symbol_place){0};
 }
 
 size_t symbols_source(const struct symbols *symbols, uint32_t pc,

@@ -32,7 +32,6 @@ bool symbols_evaluate(const struct symbols *symbols, const char *text, uint32_t 
 struct symbol_place {
     const char *name; /* NULL if nothing covers the address */
     uint32_t offset;
-    bool sized; /* its file says that the symbol reaches this far */
 };
 
 struct symbol_place symbols_find(const struct symbols *symbols, uint32_t address);

@@ -77,7 +77,7 @@ START_TEST(a_suppression_keeps_its_reason)
     ck_assert_status(outcome, 0);
     ck_assert_str_eq(outcome_text(outcome, "suppressed.0.reason"), "known");
     ck_assert_str_eq(outcome_text(outcome, "remarks.0"),
-                     "the suppression on line 3 matched no finding");
+                     "the suppression on line 3 of s.json matched no finding");
 
     char *by_id = text_format(FAULT ", 'suppress': [{'finding': '%s', 'reason': 'known'}]",
                               outcome_text(outcome, "suppressed.0.id"));

@@ -6,6 +6,7 @@
 #include "tests/debugger/rig.h"
 #include "tests/machine/chatter.h"
 #include "tests/support/random.h"
+#include "tests/support/seeds.h"
 
 #include <stdlib.h>
 
@@ -195,10 +196,9 @@ END_TEST
 
 Suite *test_suite(void)
 {
-    const char *seeds = getenv("COSIM_SEEDS");
     Suite *suite = suite_create("walks");
     tcase_add_loop_test(scratch_case(suite, "schedules"), every_schedule_shows_the_same, 0,
-                        seeds ? atoi(seeds) : SEEDS);
+                        seeds_wanted(SEEDS));
     tcase_add_loop_test(scratch_case(suite, "steps"), steps_back_retrace_steps_forwards, 0,
                         CPU_COUNT);
     return suite;

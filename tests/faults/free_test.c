@@ -1,7 +1,8 @@
-/* The free schedule. COSIM_RECORDINGS sets how many runs are recorded and replayed. */
+/* The free schedule. COSIM_SEEDS sets how many runs are recorded and replayed. */
 #include "cosim/base/bytes.h"
 #include "cosim/base/text.h"
 #include "tests/faults/victim.h"
+#include "tests/support/seeds.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -112,12 +113,11 @@ END_TEST
 
 Suite *test_suite(void)
 {
-    const char *recordings = getenv("COSIM_RECORDINGS");
     Suite *suite = suite_create("free");
     tcase_add_test(scratch_case(suite, "outcomes"),
                    a_race_has_more_than_one_outcome_and_locks_hold);
     tcase_add_loop_test(scratch_case(suite, "replays"), a_free_run_replays_exactly, 0,
-                        recordings ? (int)strtol(recordings, NULL, 10) : RECORDINGS);
+                        seeds_wanted(RECORDINGS));
     tcase_add_loop_test(scratch_case(suite, "flips"), a_flip_that_has_been_seen_stays_done, 0, 3);
     tcase_add_loop_test(scratch_case(suite, "findings"), a_hazard_is_found_and_its_twin_is_clean, 0,
                         COUNT_OF(FOUND));

@@ -4,6 +4,7 @@
 #include "cosim/base/text.h"
 #include "tests/support/cosim.h"
 #include "tests/support/random.h"
+#include "tests/support/seeds.h"
 
 #include <errno.h>
 #include <glob.h>
@@ -136,8 +137,7 @@ static enum ending disturb(const struct job *job, const struct reference *refere
 
 START_TEST(a_run_ends_in_the_right_result_or_an_error)
 {
-    const char *wanted = getenv("COSIM_SEEDS");
-    unsigned seeds = wanted ? (unsigned)atoi(wanted) : SEEDS, endings[ENDING_COUNT] = {0};
+    unsigned seeds = seeds_wanted(SEEDS), endings[ENDING_COUNT] = {0};
     const struct job *job = &jobs[_i];
 
     /* Orphans then come to this process. A shell may have set signals to be ignored. */

@@ -2,6 +2,7 @@
 #include "cosim/base/bytes.h"
 #include "tests/machine/chatter.h"
 #include "tests/machine/same.h"
+#include "tests/support/seeds.h"
 
 #include <glob.h>
 #include <stdlib.h>
@@ -96,9 +97,8 @@ END_TEST
 
 Suite *test_suite(void)
 {
-    const char *seeds = getenv("COSIM_SEEDS");
     Suite *suite = suite_create("schedules");
-    int count = seeds ? (int)strtol(seeds, NULL, 10) : SEEDS;
+    int count = seeds_wanted(SEEDS);
     tcase_add_loop_test(scratch_case(suite, "random"), random_programs_give_one_result, 0, count);
     tcase_add_loop_test(scratch_case(suite, "faults"), random_faults_give_one_result, 0, count);
     tcase_add_loop_test(scratch_case(suite, "fm"), random_programs_give_one_result, FM_POLL_SEED,

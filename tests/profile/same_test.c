@@ -1,8 +1,7 @@
 /* A profile changes no result, and does not depend on how the machine was run. */
 #include "tests/machine/chatter.h"
 #include "tests/profile/profiled.h"
-
-#include <stdlib.h>
+#include "tests/support/seeds.h"
 
 enum { SEEDS = 3 };
 
@@ -53,12 +52,10 @@ END_TEST
 
 Suite *test_suite(void)
 {
-    const char *seeds = getenv("COSIM_SEEDS");
     Suite *suite = suite_create("same");
     TCase *tests = scratch_case(suite, "same");
     tcase_add_loop_test(tests, for_the_programs_here, 0, 2);
     tcase_add_test(tests, for_an_example);
-    tcase_add_loop_test(tests, for_random_programs, 0,
-                        seeds ? (int)strtol(seeds, NULL, 10) : SEEDS);
+    tcase_add_loop_test(tests, for_random_programs, 0, seeds_wanted(SEEDS));
     return suite;
 }

@@ -1,6 +1,7 @@
 /* Random programs give one result, however they are run. COSIM_SEEDS asks for more of them. */
 #include "shm/alloc.h"
 #include "tests/sh2/random_program.h"
+#include "tests/support/seeds.h"
 #include "tests/support/suite.h"
 
 enum { SEEDS = 150, EVENTS = 60, MOST_GAP = 6000 };
@@ -95,11 +96,10 @@ END_TEST
 
 Suite *test_suite(void)
 {
-    const char *seeds = getenv("COSIM_SEEDS");
     Suite *suite = suite_create("sh2 equivalence");
     TCase *tests = tcase_create("random programs");
     tcase_set_timeout(tests, 60);
-    tcase_add_loop_test(tests, every_way_of_running_agrees, 0, seeds ? atoi(seeds) : SEEDS);
+    tcase_add_loop_test(tests, every_way_of_running_agrees, 0, seeds_wanted(SEEDS));
     suite_add_tcase(suite, tests);
     return suite;
 }

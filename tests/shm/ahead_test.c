@@ -2,6 +2,7 @@
  * in one process, in any order, and must end as a plain run in order of stamp does. */
 #include "cosim/busd/daemon.h"
 #include "shm/actor.h"
+#include "tests/support/seeds.h"
 #include "tests/support/suite.h"
 
 #include <stdlib.h>
@@ -231,11 +232,9 @@ END_TEST
 
 Suite *test_suite(void)
 {
-    const char *seeds = getenv("COSIM_SEEDS");
     Suite *suite = suite_create("ahead");
     TCase *turns = tcase_create("turns");
-    tcase_add_loop_test(turns, any_order_of_turns_gives_the_plain_result, 0,
-                        seeds ? (int)strtol(seeds, NULL, 10) : SEEDS);
+    tcase_add_loop_test(turns, any_order_of_turns_gives_the_plain_result, 0, seeds_wanted(SEEDS));
     suite_add_tcase(suite, turns);
     return suite;
 }

@@ -43,7 +43,7 @@ START_TEST(a_hazard_is_found_and_replays)
 }
 END_TEST
 
-START_TEST(a_twin_passes_with_every_close_order_tried)
+START_TEST(a_twin_passes_with_its_close_orders_tried)
 {
     struct outcome *outcome = stress(hazards[_i].fixed, "--runs", "64");
     ck_assert_status(outcome, 0);
@@ -101,8 +101,9 @@ START_TEST(a_missed_raster_deadline_is_a_warning)
     ck_assert_int_gt(outcome_length(outcome, "warnings"), 0);
     ck_assert_contains(outcome_text(outcome, "warnings.0.message"),
                        "misses a deadline if the master");
-    for (int i = 0; i < outcome_length(outcome, "failures"); i++)
-        ck_assert_int_eq(outcome_length(outcome, "failures.0.faults"), 0);
+    const cJSON *failure;
+    cJSON_ArrayForEach(failure, outcome_at(outcome, "failures"))
+        ck_assert_int_eq(cJSON_GetArraySize(cJSON_GetObjectItem(failure, "faults")), 0);
     outcome_free(outcome);
 }
 END_TEST
@@ -112,7 +113,7 @@ Suite *test_suite(void)
     Suite *suite = suite_create("aim");
     TCase *tests = scratch_case(suite, "aim");
     tcase_add_loop_test(tests, a_hazard_is_found_and_replays, 0, COUNT_OF(hazards));
-    tcase_add_loop_test(tests, a_twin_passes_with_every_close_order_tried, 0, COUNT_OF(hazards));
+    tcase_add_loop_test(tests, a_twin_passes_with_its_close_orders_tried, 0, COUNT_OF(hazards));
     tcase_add_loop_test(tests, each_sort_of_fault_finds_its_case, 0, COUNT_OF(cases));
     tcase_add_test(tests, faults_keep_within_their_limits);
     tcase_add_test(tests, a_missed_raster_deadline_is_a_warning);

@@ -98,11 +98,11 @@ static bool is_saved(void)
 
 START_TEST(an_interrupted_campaign_keeps_its_failures_and_resumes)
 {
-    enum { LOOK_US = 50000, MORE_RUNS = 40 };
+    enum { MORE_RUNS = 40 };
     struct outcome *cut = outcome_start(COSIM_ARGUMENTS(
         "stress", PULSE, "--json", "--jobs", "1", "--runs", "1000000", "--max-delay", "2000"));
     while (!is_saved())
-        usleep(LOOK_US);
+        ck_assert_msg(outcome_lasts_a_moment(cut), "it ended: %s", outcome_wait(cut)->err);
     kill(cut->pid, SIGINT);
     outcome_wait(cut);
     ck_assert_status(cut, 1);

@@ -8,7 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { SIGNAL_STATUS = 128 };
+enum { SIGNAL_STATUS = 128, MOMENT_US = 2000 };
 
 struct outcome *outcome_start(const char *const arguments[])
 {
@@ -53,6 +53,14 @@ void outcome_free(struct outcome *outcome)
     free(outcome->out);
     free(outcome->err);
     free(outcome);
+}
+
+bool outcome_lasts_a_moment(const struct outcome *outcome)
+{
+    siginfo_t ending = {0};
+    usleep(MOMENT_US);
+    ck_assert_int_eq(waitid(P_PID, outcome->pid, &ending, WEXITED | WNOHANG | WNOWAIT), 0);
+    return ending.si_pid == 0;
 }
 
 const cJSON *outcome_at(const struct outcome *outcome, const char *path)

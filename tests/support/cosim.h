@@ -27,6 +27,10 @@ struct outcome *outcome_start(const char *const arguments[]);
 struct outcome *outcome_wait(struct outcome *outcome);
 void outcome_free(struct outcome *outcome);
 
+/* For a loop that waits on a program which has been started: sleeps a moment, and returns whether
+ * the program is still running. */
+bool outcome_lasts_a_moment(const struct outcome *outcome);
+
 /* The value at a path such as "findings.0.kind", or NULL. */
 const cJSON *outcome_at(const struct outcome *outcome, const char *path);
 
