@@ -18,7 +18,7 @@ void actor_init(struct actor *actor, const struct bus *bus, const struct actor_m
         .model = *model,
         .is_halted = true,
         .counters = &bus->segment->counters[bus->self],
-        .ahead.retract_from = STAMP_NEVER,
+        .ahead = {.retract_from = STAMP_NEVER, .doomed_from = STAMP_NEVER},
     };
     inbox_init(&actor->inbox, bus);
     for (unsigned channel = 0; channel < BUS_CHANNELS; channel++)
@@ -51,12 +51,8 @@ static void receive(struct actor *actor)
     if (stop != actor->stop)
         resume(actor, stop);
 
-    if (actor->inbox.has_news) {
-        if (!actor->in_lockstep)
-            settle_news(actor);
-        inbox_clear_news(&actor->inbox);
-        replica_update_due(actor);
-    }
+    if (actor->inbox.has_news || actor->ahead.doomed_from != STAMP_NEVER)
+        settle_news(actor);
     if (committed == actor->committed)
         return;
     actor->committed = committed;
@@ -76,13 +72,10 @@ static void publish(struct actor *actor)
     };
     uint64_t notes_clock = status.clock;
     if (actor->in_lockstep)
-        status.checked = status.clock = stamp_max(status.clock, actor->status.clock);
-    else
-        status.checked = stamp_min(status.clock, inbox_horizon(&actor->inbox, &actor->bus));
-    for (unsigned from = 0; from < actor->inbox.actor_count; from++)
-        status.epochs[from] = actor->inbox.peers[from].epoch;
+        status.clock = stamp_max(status.clock, actor->status.clock);
+    outbox_describe(actor, &status);
 
-    outbox_send_events(actor);
+    outbox_send_events(actor, STAMP_NEVER);
     outbox_send_notes(actor, notes_clock);
     status.epochs[actor->bus.self] = actor->inbox.peers[actor->bus.self].epoch;
     outbox_send_status(actor, &status);
@@ -103,8 +96,10 @@ static bool step(struct actor *actor)
     if (!actor->in_lockstep && actor->ahead.checkpoints[actor->ahead.count - 1].stamp < clock)
         ahead_checkpoint(actor, clock);
     uint64_t parked = actor->counters->parked_time;
+    actor->ahead.is_in_slice = true;
     actor->model.run(actor->model.context, stamp_min(limit, now + pace_slice(actor)),
                      stamp_min(limit, now + pace_skip(actor)));
+    actor->ahead.is_in_slice = false;
     pace_note_slice(actor, actor->model.now(actor->model.context) - now,
                     actor->counters->parked_time - parked);
     return true;
@@ -116,7 +111,9 @@ static void start_over(struct actor *actor, uint64_t stamp)
     struct actor_ahead *ahead = &actor->ahead;
     *ahead = (struct actor_ahead){.checkpoints = ahead->checkpoints,
                                   .capacity = ahead->capacity,
-                                  .retract_from = STAMP_NEVER};
+                                  .retract_from = STAMP_NEVER,
+                                  .doomed_from = STAMP_NEVER};
+    actor->talk_parts = 0;
     actor->lockstep = (struct actor_lockstep){0};
     actor->loop = (struct actor_loop){0};
     memset(actor->part_reads, 0, sizeof actor->part_reads);

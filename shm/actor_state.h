@@ -37,6 +37,10 @@ struct actor_model {
     uint64_t (*preview)(void *context, unsigned channel, const struct bus_event *events,
                         size_t count);
     uint32_t previewed;
+    /* Optional, for talk.h. News has come during a read at this time. The model makes its
+     * actor_depend() calls, and drops what it has been told by actor_next_change(). */
+    void (*hear)(void *context, uint64_t time);
+    uint32_t talk_parts; /* those that it never uses before its actor_read_parts() */
 };
 
 struct checkpoint {
@@ -47,6 +51,18 @@ struct checkpoint {
     void *state;
 };
 
+struct actor_talk {
+    uint32_t partners; /* a set of actors; empty out of a talk */
+    unsigned waits_left;
+    uint64_t heard_at; /* the stamp of the last wait that was of use */
+};
+
+/* An event that came too late. */
+struct late_event {
+    struct bus_event event;
+    unsigned channel;
+};
+
 struct actor_ahead {
     struct checkpoint *checkpoints; /* oldest first; those past `count` keep their buffers */
     size_t count, capacity;
@@ -54,6 +70,11 @@ struct actor_ahead {
     uint64_t retract_from;    /* a retraction still to be sent, or STAMP_NEVER */
     uint64_t rerun_to;        /* the log already holds what a rerun does before this stamp */
     bool awaits_echo;         /* the others have yet to act on a retraction of events */
+    bool is_in_slice;
+    uint64_t parked_to;   /* the last stamp to which the model was told that nothing changes */
+    uint64_t doomed_from; /* a rerun that waits for the slice to end, or STAMP_NEVER */
+    struct late_event doom;
+    struct actor_talk talk;
 
     /* Pace: see pace.c. */
     uint64_t risky_to, work_at_risk;
@@ -103,6 +124,7 @@ struct actor {
     struct queue *own_queues[BUS_CHANNELS];
     uint64_t committed;
     uint32_t unapplied_parts; /* at least those that its own unapplied events change */
+    uint32_t talk_parts;      /* a read of these may wait: see talk.h */
     bool in_lockstep;         /* or free: in both, a read may wait and nothing is rerun */
     bool is_free;
     struct actor_loop loop;

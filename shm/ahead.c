@@ -123,7 +123,7 @@ static void restore(struct actor *actor, const struct checkpoint *checkpoint)
                      checkpoint->model_journal - actor->ahead.model_forgotten);
     memcpy(actor->model.state, checkpoint->state, actor->model.state_bytes);
     replica_update_due(actor);
-    actor->loop.steady_until = 0;
+    actor->loop.steady_until = actor->ahead.parked_to = 0;
     actor->model.restored(actor->model.context);
 }
 
@@ -145,17 +145,20 @@ static void retract(struct actor *actor, uint64_t stamp)
         ahead->retract_from = stamp_min(ahead->retract_from, stamp);
 }
 
-/* The rerun up to `stamp` makes the writes that it did before, which the others keep. It may cut
- * them into other series, so its place in what it has sent must be found again. */
+/* The rerun up to `stamp` makes the writes that it did before, and the others keep those. It may
+ * cut them into other series or leave out other repeats, so its place in what it has sent must be
+ * found again. For that, they must be all sent or all unsent. */
 void ahead_rerun(struct actor *actor, uint64_t stamp)
 {
     struct actor_ahead *ahead = &actor->ahead;
     uint64_t was = actor_clock(actor);
-    retract(actor, stamp);
-    ahead->rerun_to = stamp;
     ahead->count = checkpoint_before(actor, stamp) + 1;
     const struct checkpoint *checkpoint = &ahead->checkpoints[ahead->count - 1];
-    bool repeats_sent = checkpoint->posted[BUS_CONTROL] < actor->sent[BUS_CONTROL];
+    bool repeats_sent = checkpoint->stamp < actor->status.clock;
+    if (repeats_sent)
+        stamp = stamp_min(stamp, actor->status.clock);
+    retract(actor, stamp);
+    ahead->rerun_to = stamp;
     restore(actor, checkpoint);
     actor->counters->reruns++;
     actor->counters->rerun_time += stamp_time(was - actor_clock(actor));
@@ -163,7 +166,8 @@ void ahead_rerun(struct actor *actor, uint64_t stamp)
     uint64_t until = stamp_time_for(stamp, actor->bus.self);
     while (actor_clock(actor) < stamp)
         actor->model.run(actor->model.context, until, until);
-    const struct queue *own = actor_own_queue(actor, BUS_CONTROL);
-    if (repeats_sent)
-        actor->sent[BUS_CONTROL] = queue_place(own, queue_find(own, stamp));
+    for (unsigned channel = 0; repeats_sent && channel < BUS_EVENT_CHANNELS; channel++) {
+        const struct queue *own = actor_own_queue(actor, channel);
+        actor->sent[channel] = queue_place(own, queue_find(own, stamp));
+    }
 }

@@ -73,7 +73,7 @@ static void hand_over(struct actor *actor, uint64_t limit)
 static void take_turn(struct actor *actor, uint64_t time, uint32_t flags)
 {
     struct actor_free *self = &actor->free;
-    outbox_send_events(actor);
+    outbox_send_events(actor, STAMP_NEVER);
     ask(actor, time, flags);
     bool is_timed = flags & TURN_IS_TIMED;
     /* The notes of a write at this very time go with it. */

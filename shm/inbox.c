@@ -206,7 +206,7 @@ bool inbox_store_matches(const struct bus_filter *filter, unsigned memory,
                          const struct bus_event *event)
 {
     uint32_t offset = bus_store_offset(event);
-    uint32_t first = memory << BUS_OFFSET_BITS | offset / BUS_LINE_BYTES;
+    uint32_t first = bus_filter_line(memory, offset);
     uint32_t more = (offset % BUS_LINE_BYTES + bus_store_bytes(event) - 1) / BUS_LINE_BYTES;
     for (unsigned i = 0; i < filter->line_count; i++)
         if (filter->lines[i] - first <= more)
@@ -272,4 +272,24 @@ uint64_t inbox_first_match(const struct inbox *inbox, uint32_t actors,
             to = first_store(inbox, actor, (unsigned)__builtin_ctz(left), filter, from, to);
     }
     return to;
+}
+
+uint64_t inbox_expected_horizon(const struct inbox *inbox, uint32_t actors, uint64_t limit)
+{
+    const uint32_t memories = (1u << BUS_CONTROL) - (1u << BUS_MEMORY);
+    for (; actors; actors &= actors - 1) {
+        const struct inbox_peer *peer = &inbox->peers[__builtin_ctz(actors)];
+        if (peer->clock >= limit)
+            continue;
+        if (peer->status.parked_until <= peer->clock || peer->status.clock != peer->clock) {
+            limit = peer->clock;
+            continue;
+        }
+        struct bus_filter filter = peer->status.filter;
+        if (~inbox->channels & memories)
+            filter.line_count = 0;
+        limit = inbox_first_match(inbox, (1u << inbox->actor_count) - 1, &filter, peer->clock,
+                                  stamp_min(limit, peer->status.parked_until));
+    }
+    return limit;
 }

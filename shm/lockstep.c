@@ -48,7 +48,7 @@ static void publish(struct actor *actor, uint64_t clock, uint64_t parked_until,
     status.parked_until = parked_until;
     if (filter)
         status.filter = *filter;
-    outbox_send_events(actor);
+    outbox_send_events(actor, STAMP_NEVER);
     outbox_send_status(actor, &status);
 }
 
@@ -109,7 +109,7 @@ uint64_t lockstep_park(struct actor *actor, uint64_t stamp, const struct bus_fil
                        uint64_t since, uint64_t limit)
 {
     lockstep_await(actor, stamp);
-    outbox_send_events(actor);
+    outbox_send_events(actor, STAMP_NEVER);
     for (;;) {
         limit = inbox_first_match(&actor->inbox, bus_actors(&actor->bus), filter, since, limit);
         uint64_t reached = lockstep_horizon(actor, limit);

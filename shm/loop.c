@@ -1,5 +1,6 @@
 /* Parking: what a polling model has read, and how long that stays as it is. */
 #include "shm/actor.h"
+#include "shm/talk.h"
 
 void actor_loop_begin(struct actor *actor, uint64_t time)
 {
@@ -13,7 +14,7 @@ void actor_loop_begin(struct actor *actor, uint64_t time)
 void actor_loop_add_line(struct actor *actor, unsigned memory, uint32_t offset)
 {
     struct bus_filter *filter = &actor->loop.filter;
-    uint32_t line = memory << BUS_OFFSET_BITS | offset / BUS_LINE_BYTES;
+    uint32_t line = bus_filter_line(memory, offset);
     for (unsigned i = 0; i < filter->line_count; i++)
         if (filter->lines[i] == line)
             return;
@@ -55,6 +56,9 @@ uint64_t actor_park(struct actor *actor, uint64_t time, uint32_t parts, uint64_t
     }
     uint64_t now = actor_stamp(actor, time);
     uint64_t end = actor_stamp(actor, limit);
+    if (loop->actors == bus_actors(&actor->bus) &&
+        (filter.parts & actor->talk_parts || actor->ahead.read_hot))
+        talk_park(actor, now, &filter, end);
     uint64_t change = actor->in_lockstep ? lockstep_park(actor, now, &filter, loop->since, end)
                                          : inbox_first_match(&actor->inbox, loop->actors, &filter,
                                                              loop->since, end);
@@ -63,6 +67,7 @@ uint64_t actor_park(struct actor *actor, uint64_t time, uint32_t parts, uint64_t
     if (limit <= time)
         return 0;
     loop->since = now;
+    actor->ahead.parked_to = change;
     touch_filter(actor, &filter, change);
     actor->counters->parked_time += limit - time;
     return limit;

@@ -4,5 +4,5 @@ shm = declare_dependency(
     'actor.c', 'ahead.c', 'fetch.c', 'free.c', 'relay.c', 'slices.c', 'turns.c',
     'image.c', 'inbox.c', 'journal.c', 'lockstep.c', 'log.c', 'loop.c',
     'outbox.c', 'pace.c', 'process.c', 'queue.c', 'replica.c', 'rewind.c', 'segment.c',
-    'settle.c', 'status.c', 'stores.c', 'wait.c',
+    'settle.c', 'status.c', 'stores.c', 'talk.c', 'wait.c',
     include_directories: root))

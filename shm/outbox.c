@@ -26,7 +26,7 @@ static void send(struct actor *actor, unsigned channel, struct log_record record
         bus_wait_over(&actor->bus);
 }
 
-void outbox_send_events(struct actor *actor)
+void outbox_send_events(struct actor *actor, uint64_t before)
 {
     if (actor->ahead.retract_from != STAMP_NEVER) {
         struct log_record retraction = {true, 0, actor->ahead.retract_from};
@@ -41,11 +41,12 @@ void outbox_send_events(struct actor *actor)
     for (unsigned channel = 0; channel < BUS_EVENT_CHANNELS; channel++) {
         const struct queue *queue = actor_own_queue(actor, channel);
         const uint8_t *items = queue_at(queue, actor->sent[channel]);
-        if (items >= queue->next)
+        const uint8_t *end = queue_find(queue, before);
+        if (items >= end)
             continue;
-        actor->sent[channel] = queue_place(queue, queue->next);
-        uint64_t last = item_stamp(queue->next - queue->item_bytes);
-        send(actor, channel, (struct log_record){false, queue->next - items, last}, items);
+        actor->sent[channel] = queue_place(queue, end);
+        uint64_t last = item_stamp(end - queue->item_bytes);
+        send(actor, channel, (struct log_record){false, end - items, last}, items);
     }
 }
 
@@ -60,6 +61,16 @@ void outbox_send_notes(struct actor *actor, uint64_t clock)
     actor->notes_clock = clock;
     if (log_is_filling(&actor->bus, bus_log(actor->bus.self, BUS_NOTES)))
         bus_wake(&actor->bus, 1u << BUS_OBSERVER);
+}
+
+void outbox_describe(const struct actor *actor, struct bus_status *status)
+{
+    const struct inbox *inbox = &actor->inbox;
+    status->checked = actor->in_lockstep
+                          ? status->clock
+                          : stamp_min(status->clock, inbox_horizon(inbox, &actor->bus));
+    for (unsigned from = 0; from < inbox->actor_count; from++)
+        status->epochs[from] = inbox->peers[from].epoch;
 }
 
 void outbox_send_status(struct actor *actor, const struct bus_status *status)

@@ -5,8 +5,12 @@
 #include "shm/actor_state.h"
 
 /* These two wait while a log is full, and receive meanwhile. */
-void outbox_send_events(struct actor *actor);
+void outbox_send_events(struct actor *actor, uint64_t before);
 void outbox_send_notes(struct actor *actor, uint64_t clock);
+
+/* Fills in what follows from the clock and from what has been received. Call before sending events,
+ * which may receive more. */
+void outbox_describe(const struct actor *actor, struct bus_status *status);
 
 /* Does nothing if the status is the one last published. */
 void outbox_send_status(struct actor *actor, const struct bus_status *status);

@@ -19,9 +19,15 @@ static uint64_t scaled(const struct actor *actor, uint64_t units)
     return units << actor->bus.segment->plan.pace_shift;
 }
 
+static uint64_t time_since(const struct actor *actor, uint64_t stamp)
+{
+    uint64_t clock = actor_clock(actor);
+    return stamp_time(clock - stamp_min(clock, stamp));
+}
+
 static uint64_t calm(const struct actor *actor)
 {
-    return stamp_time(actor_clock(actor) - stamp_min(actor_clock(actor), actor->ahead.rerun_to));
+    return time_since(actor, actor->ahead.rerun_to);
 }
 
 static bool awaits_echo(struct actor *actor)
@@ -57,14 +63,16 @@ bool pace_should_wait(struct actor *actor)
     if (actor->status.clock >
         checked_by_all(actor) + bus_stamp(scaled(actor, LEAST_LEAD) + calm(actor) * 3 / 4, 0))
         return true;
-    if (inbox_horizon(&actor->inbox, &actor->bus) >= ahead->risky_to)
+    uint32_t others = bus_actors(&actor->bus) & ~(1u << actor->bus.self);
+    if (inbox_expected_horizon(&actor->inbox, others, ahead->risky_to) == ahead->risky_to)
         ahead->work_at_risk = 0;
     return ahead->work_at_risk >= scaled(actor, LEAST_RISK) + calm(actor) / 2;
 }
 
 uint64_t pace_slice(const struct actor *actor)
 {
-    return stamp_min(scaled(actor, SHORTEST_SLICE) + calm(actor) / SLICES_IN_CALM,
+    uint64_t quiet = stamp_min(calm(actor), time_since(actor, actor->ahead.talk.heard_at));
+    return stamp_min(scaled(actor, SHORTEST_SLICE) + quiet / SLICES_IN_CALM,
                      scaled(actor, LONGEST_SLICE));
 }
 

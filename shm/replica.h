@@ -20,7 +20,7 @@ void replica_catch_up_memory(struct actor *actor, unsigned memory, uint64_t limi
 static inline bool replica_has_parts(struct actor *actor, uint64_t stamp, uint32_t parts)
 {
     struct inbox *inbox = &actor->inbox;
-    return !(parts & actor->unapplied_parts) &&
+    return !(parts & (actor->unapplied_parts | actor->talk_parts)) &&
            (actor->due[BUS_CONTROL] > stamp ||
             (!(parts & ~inbox->known_parts) && inbox_parts_due(inbox, parts) > stamp));
 }

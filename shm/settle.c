@@ -5,11 +5,11 @@
 #include "shm/ahead.h"
 #include "shm/pace.h"
 #include "shm/replica.h"
+#include "shm/talk.h"
 
 struct verdict {
     uint64_t rerun_from;
-    struct bus_event cause;
-    unsigned cause_channel;
+    struct late_event cause;
     uint64_t refold_from[BUS_EVENT_CHANNELS];
 };
 
@@ -34,8 +34,7 @@ static void test_reads(struct actor *actor, struct verdict *verdict, unsigned ch
             : image_first_read(&actor->images[channel - BUS_MEMORY], events, end);
     if (read && read->stamp < verdict->rerun_from) {
         verdict->rerun_from = read->stamp;
-        verdict->cause = *read;
-        verdict->cause_channel = channel;
+        verdict->cause = (struct late_event){*read, channel};
     }
 }
 
@@ -106,11 +105,15 @@ static void test_retracted(struct actor *actor, struct verdict *verdict, unsigne
     }
 }
 
-void settle_news(struct actor *actor)
+/* Dooms the run if it has missed an event before `present`. */
+static void judge_news(struct actor *actor, uint64_t present)
 {
     const struct inbox *inbox = &actor->inbox;
-    uint64_t clock = actor_clock(actor);
-    struct verdict verdict = {.rerun_from = clock, .cause_channel = BUS_CONTROL};
+    struct actor_ahead *ahead = &actor->ahead;
+    bool was_doomed = ahead->doomed_from != STAMP_NEVER;
+    struct verdict verdict = {.rerun_from = stamp_min(present, ahead->doomed_from),
+                              .cause = was_doomed ? ahead->doom
+                                                  : (struct late_event){.channel = BUS_CONTROL}};
     for (unsigned channel = BUS_EVENT_CHANNELS; channel-- > 0;) {
         verdict.refold_from[channel] = STAMP_NEVER;
         test_retracted(actor, &verdict, channel);
@@ -122,12 +125,37 @@ void settle_news(struct actor *actor)
         }
     }
 
-    bool reruns = verdict.rerun_from < clock;
-    for (unsigned channel = 0; channel < BUS_EVENT_CHANNELS; channel++)
-        if (verdict.refold_from[channel] < (reruns ? verdict.rerun_from : STAMP_NEVER))
-            ahead_refold(actor, channel, verdict.refold_from[channel]);
-    if (reruns) {
-        pace_note_rerun(actor, verdict.cause_channel, &verdict.cause);
-        ahead_rerun(actor, verdict.rerun_from);
+    if (was_doomed || verdict.rerun_from < present) {
+        ahead->doomed_from = verdict.rerun_from;
+        ahead->doom = verdict.cause;
     }
+    for (unsigned channel = 0; channel < BUS_EVENT_CHANNELS; channel++)
+        if (verdict.refold_from[channel] < ahead->doomed_from)
+            ahead_refold(actor, channel, verdict.refold_from[channel]);
+}
+
+static void end_news(struct actor *actor)
+{
+    inbox_clear_news(&actor->inbox);
+    replica_update_due(actor);
+}
+
+void settle_news(struct actor *actor)
+{
+    struct actor_ahead *ahead = &actor->ahead;
+    if (!actor->in_lockstep)
+        judge_news(actor, actor_clock(actor));
+    if (ahead->doomed_from != STAMP_NEVER) {
+        pace_note_rerun(actor, ahead->doom.channel, &ahead->doom.event);
+        talk_begin(actor, ahead->doom.channel, &ahead->doom.event);
+        ahead_rerun(actor, ahead->doomed_from);
+        ahead->doomed_from = STAMP_NEVER;
+    }
+    end_news(actor);
+}
+
+void settle_in_slice(struct actor *actor, uint64_t stamp)
+{
+    judge_news(actor, stamp_max(stamp, actor->ahead.parked_to));
+    end_news(actor);
 }

@@ -4,7 +4,10 @@
 
 #include "shm/actor_state.h"
 
-/* Acts on the inbox's news. */
+/* Acts on the inbox's news, and clears it. */
 void settle_news(struct actor *actor);
+
+/* The same during a read at `stamp`. A rerun is left to the next settle_news(). */
+void settle_in_slice(struct actor *actor, uint64_t stamp);
 
 #endif

@@ -13,8 +13,13 @@ enum { BUS_FILTER_LINES = 14, HOST_LINE_BYTES = 64 };
 struct bus_filter {
     uint32_t parts;
     uint32_t line_count;
-    uint32_t lines[BUS_FILTER_LINES]; /* memory << BUS_OFFSET_BITS | line number */
+    uint32_t lines[BUS_FILTER_LINES]; /* each a bus_filter_line() */
 };
+
+static inline uint32_t bus_filter_line(unsigned memory, uint32_t offset)
+{
+    return memory << BUS_OFFSET_BITS | offset / BUS_LINE_BYTES;
+}
 
 struct bus_status {
     /* Every event before this stamp is in the log. Only a retraction takes that back. */
@@ -24,8 +29,8 @@ struct bus_status {
     uint64_t checked;
     uint64_t halted_at;              /* the last stop that it has reached and tidied up for */
     uint32_t epochs[BUS_MAX_ACTORS]; /* retractions seen from each actor; its own, made */
-    /* In lockstep, a parked actor posts nothing before this stamp, unless an event at or after its
-     * clock passes its filter. 0 if it is not parked. */
+    /* A parked actor posts nothing before this stamp, unless an event at or after its clock passes
+     * its filter. 0 if it is not parked. In the exact schedule it is only a forecast. */
     uint64_t parked_until;
     struct bus_filter filter;
 };

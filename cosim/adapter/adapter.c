@@ -36,7 +36,7 @@ bool adapter_begin_frame(struct adapter *adapter, uint64_t time, uint32_t pc, ui
     return begins;
 }
 
-static void close_window(struct adapter *adapter)
+void adapter_close_window(struct adapter *adapter)
 {
     if (adapter->window.until)
         actor_depend(&adapter->actor, adapter->window.used_at, WINDOW_PARTS);
@@ -64,7 +64,7 @@ void adapter_apply(struct adapter *adapter, const struct bus_event *events, size
 {
     adapter_shared_apply(&adapter->state->shared, events, count);
     if (adapter->actor.is_free && parts & WINDOW_PARTS)
-        close_window(adapter);
+        adapter_close_window(adapter);
 }
 
 static uint32_t palette_stall(struct adapter *adapter, uint64_t time)
@@ -174,7 +174,7 @@ struct adapter_access adapter_write_register(struct adapter *adapter, uint64_t t
             post_fill(adapter, time, mars_bits_of(adapter->cpu, offset, size, value));
     }
     if (access.value & WINDOW_PARTS)
-        close_window(adapter);
+        adapter_close_window(adapter);
     if (access.value && adapter->state->faults.kinds)
         adapter_post_faulty_write(adapter, time, access.value, offset, size, value);
     else if (access.value)
@@ -195,7 +195,7 @@ const uint8_t *adapter_read_frame(struct adapter *adapter, uint64_t time, uint32
 
 void adapter_loop_begin(struct adapter *adapter, uint64_t time)
 {
-    close_window(adapter);
+    adapter_close_window(adapter);
     actor_loop_begin(&adapter->actor, time);
     adapter->control_read_at = TIME_NEVER;
     adapter->control_bits = 0;
@@ -241,7 +241,7 @@ static void note_open_calls(struct adapter *adapter)
 void adapter_end_run(struct adapter *adapter)
 {
     struct trace *trace = &adapter->trace;
-    close_window(adapter);
+    adapter_close_window(adapter);
     if (trace->next == trace->events && !adapter->open_calls.count)
         return;
     struct actor *actor = &adapter->actor;

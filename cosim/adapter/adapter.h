@@ -88,6 +88,9 @@ struct adapter_access adapter_write_register(struct adapter *adapter, uint64_t t
 /* Works out `window` anew. */
 void adapter_open_window(struct adapter *adapter, uint64_t time);
 
+/* Call before others' news is looked at. */
+void adapter_close_window(struct adapter *adapter);
+
 /* Where in the two buffers an offset in the one being drawn lies. False without FM. */
 static inline bool adapter_reach_frame(struct adapter *adapter, uint64_t time, uint32_t *offset)
 {

@@ -65,6 +65,13 @@ static void apply(void *context, const struct bus_event *events, size_t count, u
     adapter_apply(&board->adapter, events, count, parts);
 }
 
+static void hear(void *context, uint64_t time)
+{
+    (void)time;
+    struct m68k_board *board = context;
+    adapter_close_window(&board->adapter);
+}
+
 static void restored(void *context)
 {
     struct m68k_board *board = context;
@@ -116,6 +123,8 @@ int main(void)
                      .restored = restored,
                      .rewound = rewound,
                      .resume = resume,
+                     .hear = hear,
+                     .talk_parts = BUS_EVERY_PART,
                  });
 
     board.adapter.core = m68k_board_core;

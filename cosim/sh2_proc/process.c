@@ -37,6 +37,13 @@ static void attend(struct sh2_board *board)
     }
 }
 
+/* When the chip notices the next change to its inputs that is known; or `limit`. */
+static uint64_t next_look(struct sh2_board *board, uint64_t limit)
+{
+    uint64_t change = actor_next_change(&board->adapter.actor, board->state->side.inputs, limit);
+    return time_min(limit, sh2_next_sample(change));
+}
+
 static void run_once(struct sh2_board *board, uint64_t until, uint64_t skip_limit)
 {
     struct actor *actor = &board->adapter.actor;
@@ -48,7 +55,7 @@ static void run_once(struct sh2_board *board, uint64_t until, uint64_t skip_limi
     skip_limit = time_min(skip_limit, faults->due);
     skip_limit = time_min(skip_limit, time_min(side->sample_at, side->stretch_end));
     until = time_min(until, skip_limit);
-    until = time_min(until, sh2_next_sample(actor_next_change(actor, side->inputs, until)));
+    until = next_look(board, until);
 
     if (side->phase == SH2_RUNNING && now(board) >= faults->held_until) {
         sh2_set_skip_limit(board->cpu, skip_limit);
@@ -59,8 +66,8 @@ static void run_once(struct sh2_board *board, uint64_t until, uint64_t skip_limi
     } else {
         sh2_forget_loop(board->cpu);
         actor_loop_begin(actor, now(board));
-        sh2_hold(board->cpu,
-                 time_max(until, actor_park(actor, now(board), side->inputs, skip_limit)));
+        uint64_t steady = actor_park(actor, now(board), side->inputs, skip_limit);
+        sh2_hold(board->cpu, time_max(steady, next_look(board, until)));
     }
     sh2_board_end_run(board);
 }
@@ -95,6 +102,15 @@ static void apply(void *context, const struct bus_event *events, size_t count, u
             break;
         }
     }
+}
+
+static void hear(void *context, uint64_t time)
+{
+    struct sh2_board *board = context;
+    struct actor *actor = &board->adapter.actor;
+    adapter_close_window(&board->adapter);
+    actor_depend(actor, time, board->state->side.inputs);
+    sh2_stop(board->cpu, next_look(board, board->state->adapter.frame_end));
 }
 
 static void restored(void *context)
@@ -154,6 +170,8 @@ _Noreturn void sh2_process_main(enum cpu cpu)
                      .restored = restored,
                      .rewound = rewound,
                      .resume = resume,
+                     .hear = hear,
+                     .talk_parts = MARS_PARTS_COMM | MARS_PART_FM,
                      .preview = preview,
                      .previewed = board->watch.is_selective
                                       ? 1u << BUS_CONTROL | 1u << (BUS_MEMORY + ADAPTER_SDRAM)
