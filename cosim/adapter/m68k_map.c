@@ -2,10 +2,8 @@
 
 #include "cosim/base/bytes.h"
 
-int32_t m68k_map_save_ram(const struct adapter_segment *segment, uint32_t address)
+static inline int32_t save_ram_at(const struct adapter_segment *segment, struct mars_place place)
 {
-    const struct mars_cart *cart = &segment->m68k.cart;
-    struct mars_place place = mars_map_m68k(cart, address);
     /* Technical Information 7: SRAM answers at its own address whatever RV is. */
     if (place.target != MARS_CARTRIDGE && place.target != MARS_NOTHING)
         return -1;
@@ -13,9 +11,14 @@ int32_t m68k_map_save_ram(const struct adapter_segment *segment, uint32_t addres
         return -1;
     /* A cartridge whose ROM ends below its save RAM needs no switch. */
     bool mapped =
-        cart->save_control & MARS_SAVE_MAPPED ||
+        segment->m68k.cart.save_control & MARS_SAVE_MAPPED ||
         (segment->rom_bytes <= MARS_SAVE_START && mars_header(adapter_rom(segment)).has_save_ram);
     return mapped ? (int32_t)(place.offset - MARS_SAVE_START) : -1;
+}
+
+int32_t m68k_map_save_ram(const struct adapter_segment *segment, uint32_t address)
+{
+    return save_ram_at(segment, mars_map_m68k(&segment->m68k.cart, address));
 }
 
 bool m68k_map_read(const struct adapter_segment *segment, uint32_t address, unsigned size,
@@ -23,7 +26,7 @@ bool m68k_map_read(const struct adapter_segment *segment, uint32_t address, unsi
 {
     const struct m68k_board_state *board = &segment->m68k;
     struct mars_place place = mars_map_m68k(&board->cart, address);
-    int32_t saved = m68k_map_save_ram(segment, address);
+    int32_t saved = save_ram_at(segment, place);
     if (saved >= 0)
         *value = (uint16_t)load_sized(segment->save_ram + saved, size);
     else if (place.target == MARS_CARTRIDGE)

@@ -7,12 +7,13 @@
 /* A try costs about as much as ten passes of a short loop. */
 enum { MAX_PATIENCE = 127 };
 
-bool loop_finder_begin(struct loop_finder *finder, const struct loop_gate *gate)
+bool loop_finder_begin(struct loop_finder *finder, const struct loop_gate *gate, uint64_t now)
 {
-    /* Nothing resets the count during the try, so it must last. */
-    finder->countdown = gate->begin ? MAX_PATIENCE : INT_MAX;
-    if (!gate->begin)
+    if (!gate->begin || (now >= finder->rest_from && now < finder->rest_until)) {
+        finder->countdown = gate->begin ? 0 : INT_MAX;
         return false;
+    }
+    finder->is_trying = true;
     finder->spoiled = false;
     gate->begin(gate->context);
     return true;
@@ -26,28 +27,36 @@ static uint64_t passes_before(uint64_t end, uint64_t now, uint64_t pass_cycles)
 uint64_t loop_finder_end(struct loop_finder *finder, const struct loop_gate *gate, uint64_t now,
                          const uint64_t *until, uint64_t pass_cycles, uint64_t passes)
 {
-    if (passes)
-        passes = time_min(passes, passes_before(*until, now, pass_cycles));
+    uint64_t room = passes ? passes_before(*until, now, pass_cycles) : 0;
+    bool fills_run = passes > room;
+    passes = time_min(passes, room);
     if (passes) {
         uint64_t end = gate->steady_until(gate->context, now + passes * pass_cycles);
         passes = passes_before(time_min(end, *until), now, pass_cycles);
     }
+    finder->is_trying = false;
+    fills_run &= passes == room;
+    if (fills_run) {
+        finder->rest_from = now;
+        finder->rest_until = *until;
+    }
     if (passes)
         finder->patience = 0;
-    else if (finder->patience < MAX_PATIENCE)
+    else if (finder->patience < MAX_PATIENCE && !fills_run)
         finder->patience = 2 * finder->patience + 1;
     finder->countdown = finder->patience;
     return passes;
 }
 
-size_t loop_journal_mark(const struct journal *journal)
+size_t loop_finder_mark(struct loop_finder *finder, const struct journal *journal)
 {
+    finder->saved_last = 0;
     return journal ? journal->count : 0;
 }
 
 bool loop_journal_is_unchanged(const struct journal *journal, size_t mark)
 {
-    for (size_t i = mark; i < loop_journal_mark(journal); i++) {
+    for (size_t i = mark; journal && i < journal->count; i++) {
         const struct journal_entry *first = &journal->entries[mark];
         while (first->place != journal->entries[i].place)
             first++;

@@ -2,9 +2,9 @@
 
 uint16_t m68k_bus_read(struct m68k *cpu, uint32_t address, unsigned access)
 {
-    cpu->reads[cpu->read_count++ % M68K_READS_KEPT] = (struct m68k_read){address, access};
     cpu->top_byte = address >> 24;
     uint16_t value = cpu->bus.read(cpu->bus.context, address & M68K_ADDRESS_MASK, access);
+    cpu->reads[cpu->read_count++ % M68K_READS_KEPT] = (struct m68k_read){address, access, value};
     idle(cpu, M68K_BUS_CYCLES);
     return value;
 }
@@ -18,6 +18,13 @@ void m68k_bus_write(struct m68k *cpu, uint32_t address, unsigned access, uint16_
     idle(cpu, M68K_BUS_CYCLES);
 }
 
+ALWAYS_INLINE void store(struct m68k *cpu, uint8_t *place, unsigned size, uint16_t value)
+{
+    idle(cpu, M68K_BUS_CYCLES);
+    loop_finder_save(&cpu->loops, cpu->journal, place);
+    store_sized(place, size, value);
+}
+
 void m68k_write_cycle(struct m68k *cpu, uint32_t address, unsigned access, uint16_t value)
 {
     uint8_t *page = cpu->write_pages[page_of(address)];
@@ -25,12 +32,26 @@ void m68k_write_cycle(struct m68k *cpu, uint32_t address, unsigned access, uint1
         m68k_bus_write(cpu, address, access, value);
         return;
     }
-    uint8_t *place = page + address % M68K_PAGE_BYTES;
-    if (UNLIKELY(profiling_is_on(cpu->trace)))
-        m68k_trace(cpu, TRACE_PRIVATE_WRITE, address, value, access & M68K_BYTE ? BYTE : WORD);
-    idle(cpu, M68K_BUS_CYCLES);
-    journal_save(cpu->journal, place);
-    store_sized(place, access & M68K_BYTE ? BYTE : WORD, value);
+    unsigned size = access & M68K_BYTE ? BYTE : WORD;
+    if (UNLIKELY(cpu->is_profiled))
+        m68k_trace(cpu, TRACE_PRIVATE_WRITE, address, value, size);
+    store(cpu, page + address % M68K_PAGE_BYTES, size, value);
+}
+
+void m68k_write_long(struct m68k *cpu, uint32_t address, uint32_t value, bool downwards)
+{
+    uint8_t *page = cpu->write_pages[page_of(address)];
+    unsigned offset = address % M68K_PAGE_BYTES;
+    if (LIKELY(page && offset <= M68K_PAGE_BYTES - LONG && !cpu->is_profiled)) {
+        store(cpu, page + offset, WORD, value >> 16);
+        store(cpu, page + offset + WORD, WORD, value);
+    } else if (downwards) {
+        m68k_write_cycle(cpu, address + WORD, M68K_LONG, value);
+        m68k_write_cycle(cpu, address, M68K_LONG, value >> 16);
+    } else {
+        m68k_write_cycle(cpu, address, M68K_LONG, value >> 16);
+        m68k_write_cycle(cpu, address + WORD, M68K_LONG, value);
+    }
 }
 
 uint32_t m68k_read_halves(struct m68k *cpu, uint32_t address, unsigned access)

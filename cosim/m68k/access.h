@@ -12,6 +12,10 @@ void m68k_bus_write(struct m68k *cpu, uint32_t address, unsigned access, uint16_
 /* One bus cycle to a page or to the bus. */
 void m68k_write_cycle(struct m68k *cpu, uint32_t address, unsigned access, uint16_t value);
 
+/* Both cycles of a longword. Read-modify-write instructions and -(An) store its lower half first.
+ */
+void m68k_write_long(struct m68k *cpu, uint32_t address, uint32_t value, bool downwards);
+
 /* Both cycles of a longword, upper half first. */
 uint32_t m68k_read_halves(struct m68k *cpu, uint32_t address, unsigned access);
 
@@ -75,24 +79,19 @@ ALWAYS_INLINE uint32_t read_memory(struct m68k *cpu, uint32_t address, unsigned 
 
 ALWAYS_INLINE void write_memory(struct m68k *cpu, uint32_t address, unsigned size, uint32_t value)
 {
-    if (size == LONG) {
-        m68k_write_cycle(cpu, address, M68K_LONG, value >> 16);
-        m68k_write_cycle(cpu, address + WORD, M68K_LONG, value);
-    } else {
+    if (size == LONG)
+        m68k_write_long(cpu, address, value, false);
+    else
         m68k_write_cycle(cpu, address, size == BYTE ? M68K_BYTE : 0, value & size_mask(size));
-    }
 }
 
-/* Read-modify-write instructions and -(An) store a longword's lower half first. */
 ALWAYS_INLINE void write_downwards(struct m68k *cpu, uint32_t address, unsigned size,
                                    uint32_t value)
 {
-    if (size == LONG) {
-        m68k_write_cycle(cpu, address + WORD, M68K_LONG, value);
-        m68k_write_cycle(cpu, address, M68K_LONG, value >> 16);
-    } else {
+    if (size == LONG)
+        m68k_write_long(cpu, address, value, true);
+    else
         write_memory(cpu, address, size, value);
-    }
 }
 
 ALWAYS_INLINE void fetch(struct m68k *cpu, uint32_t address)

@@ -10,7 +10,7 @@ ALWAYS_INLINE void jump(struct m68k *cpu, uint32_t target, uint32_t stacked_pc)
     fetch_target(cpu, target, stacked_pc);
     prefetch(cpu);
     m68k_end_run(cpu, TRACE_JUMP, target);
-    if (target <= cpu->state->pc && loop_finder_is_due(&cpu->loops))
+    if (target <= cpu->state->pc && UNLIKELY(loop_finder_is_due(&cpu->loops)))
         cpu->pause_at = 0;
 }
 
@@ -132,6 +132,16 @@ ALWAYS_INLINE bool is_privileged(struct m68k *cpu)
     return false;
 }
 
+/* With `size` BYTE, only the CCR. */
+ALWAYS_INLINE void load_sr(struct m68k *cpu, unsigned size, unsigned value)
+{
+    set_ccr(cpu->state, value);
+    if (size == WORD) {
+        set_system(cpu->state, value);
+        cpu->pause_at = 0;
+    }
+}
+
 /* RTE and RTR. `argument` is how much of SR it loads. */
 HANDLER(restore)
 {
@@ -139,7 +149,7 @@ HANDLER(restore)
         return;
     uint32_t frame = cpu->state->r[M68K_SP];
     uint32_t sr = pop(cpu, WORD), target = pop(cpu, LONG);
-    m68k_load_sr(cpu, argument, sr);
+    load_sr(cpu, argument, sr);
     if (argument == BYTE)
         trace_flow(cpu, TRACE_RETURN, target);
     else if (cpu->trace)
@@ -152,7 +162,7 @@ HANDLER(restore)
 ALWAYS_INLINE void change_sr(struct m68k *cpu, unsigned size, uint32_t value)
 {
     unsigned old_level = mask_level(cpu->state);
-    m68k_load_sr(cpu, size, value);
+    load_sr(cpu, size, value);
     if (cpu->trace && mask_level(cpu->state) != old_level)
         m68k_trace(cpu, TRACE_MASK, 0, 0, mask_level(cpu->state));
 }
@@ -179,7 +189,7 @@ HANDLER(logic_to_sr)
 {
     if (size == WORD && !is_privileged(cpu))
         return;
-    uint32_t value = logic(argument, m68k_get_register(cpu->state, M68K_SR), extension(cpu));
+    uint32_t value = logic(argument, get_sr(cpu->state), extension(cpu));
     idle(cpu, 8);
     change_sr_and_refill(cpu, size, value);
 }
@@ -187,7 +197,7 @@ HANDLER(logic_to_sr)
 HANDLER(from_sr)
 {
     struct operand operand = read_operand(cpu, opcode, WORD, mode);
-    operand.value = m68k_get_register(cpu->state, M68K_SR);
+    operand.value = get_sr(cpu->state);
     write_back(cpu, opcode, WORD, mode, operand, 2);
 }
 

@@ -41,23 +41,54 @@ ALWAYS_INLINE unsigned mask_level(const struct m68k_state *s)
     return (s->system & SR_MASK) >> SR_MASK_SHIFT;
 }
 
+enum { CCR_C = 1, CCR_V = 2, CCR_Z = 4, CCR_N = 8, CCR_X = 16 };
+
+ALWAYS_INLINE uint16_t get_sr(const struct m68k_state *s)
+{
+    return s->system | s->x * CCR_X | s->n * CCR_N | s->z * CCR_Z | s->v * CCR_V | s->c * CCR_C;
+}
+
+/* Sets SR's upper byte. */
+ALWAYS_INLINE void set_system(struct m68k_state *s, unsigned value)
+{
+    if (UNLIKELY((s->system ^ value) & SR_SUPERVISOR)) {
+        uint32_t sp = s->r[M68K_SP];
+        s->r[M68K_SP] = s->other_sp;
+        s->other_sp = sp;
+    }
+    s->system = value & SR_SYSTEM;
+}
+
+ALWAYS_INLINE void set_ccr(struct m68k_state *s, unsigned value)
+{
+    s->x = value & CCR_X;
+    s->n = value & CCR_N;
+    s->z = value & CCR_Z;
+    s->v = value & CCR_V;
+    s->c = value & CCR_C;
+}
+
 /* Runs the instruction in IR, and more until `pause_at`. */
 void m68k_execute(struct m68k *cpu);
 
-/* Whether the run is not over and its next step is a plain instruction. */
+/* Runs one instruction, or enters the handler of a trace or an interrupt. */
+void m68k_take_step(struct m68k *cpu);
+
+/* Whether the run is not over and its next step is an instruction or a trace exception. */
 bool m68k_can_go_on(const struct m68k *cpu);
 
-/* Loads SR, or with `size` BYTE the CCR, for an instruction. */
-void m68k_load_sr(struct m68k *cpu, unsigned size, unsigned value);
+/* Lets time pass that costs the host nothing. */
+void m68k_skip(struct m68k *cpu, uint64_t cycles);
 
 void m68k_trace(struct m68k *cpu, enum trace_kind kind, uint32_t address, uint32_t value,
                 unsigned size);
 
+void m68k_trace_run(struct m68k *cpu, enum trace_kind kind, uint32_t target);
+
 ALWAYS_INLINE void m68k_end_run(struct m68k *cpu, enum trace_kind kind, uint32_t target)
 {
-    if (UNLIKELY(profiling_is_on(cpu->trace)))
-        profiling_end_run(cpu->trace, &cpu->handlers->profiling, kind,
-                          cpu->state->cycles * SCLK_PER_M68K, cpu->state->pc, target);
+    if (UNLIKELY(cpu->is_profiled))
+        m68k_trace_run(cpu, kind, target);
 }
 
 /* The exceptions that complete an instruction, and those that refuse one. */

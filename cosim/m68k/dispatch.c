@@ -35,45 +35,19 @@ ALWAYS_INLINE enum m68k_mode actual_mode(enum m68k_mode mode, unsigned opcode)
     return mode;
 }
 
-/* The numbers of the handlers, after that of decode(). */
-#define AS_NUMBER(name, size, mode) HANDLER_##name##_##size##_##mode,
-#define AS_NUMBERS(name, mask, bits, sizes, modes, form, argument, syntax) \
-    EACH_SIZE_##sizes(EACH_MODE_##modes, AS_NUMBER, name)
-enum { NOT_DECODED, M68K_ROWS(AS_NUMBERS) HANDLER_COUNT };
-
-#define AS_ENTRY(name, size, mode) \
-    [ROW_##name][(size) / WORD][MODE_##mode] = AS_NUMBER(name, size, mode)
-#define AS_ENTRIES(name, mask, bits, sizes, modes, form, argument, syntax) \
-    EACH_SIZE_##sizes(EACH_MODE_##modes, AS_ENTRY, name)
-static const uint16_t numbers[ROW_NONE][LONG / WORD + 1][MODE_OTHER + 1] = {M68K_ROWS(AS_ENTRIES)};
+typedef void handler_fn(struct m68k *cpu, unsigned opcode, unsigned chain);
+static handler_fn decode;
 
 /* A program uses a few thousand opcodes, so finding each at its first use beats listing them all.
  */
-static uint16_t decoded[UINT16_MAX + 1];
-
-typedef void handler_fn(struct m68k *cpu, unsigned opcode, unsigned chain);
-static handler_fn *const handlers[HANDLER_COUNT];
+static handler_fn *decoded[UINT16_MAX + 1];
 
 ALWAYS_INLINE void dispatch(struct m68k *cpu, unsigned chain)
 {
     struct m68k_state *s = cpu->state;
     unsigned opcode = s->opcode = s->ir;
     s->pc = s->irc_address - WORD;
-    handlers[decoded[opcode]](cpu, opcode, chain);
-}
-
-static void decode(struct m68k *cpu, unsigned opcode, unsigned chain)
-{
-    enum m68k_row_number number = m68k_find_row(opcode);
-    if (number == ROW_NONE) {
-        decoded[opcode] = HANDLER_illegal_WORD_REGISTER;
-    } else {
-        const struct m68k_row *row = &m68k_rows[number];
-        enum m68k_mode mode = row->modes == MODES_NONE ? MODE_REGISTER : m68k_mode_of(opcode);
-        decoded[opcode] = numbers[number][m68k_row_size(row, opcode) / WORD]
-                                 [mode < MODE_OTHER ? mode : MODE_OTHER];
-    }
-    dispatch(cpu, chain);
+    (decoded[opcode] ? decoded[opcode] : decode)(cpu, opcode, chain);
 }
 
 #define AS_FUNCTION(name, form, argument, size, mode)                                     \
@@ -87,10 +61,26 @@ static void decode(struct m68k *cpu, unsigned opcode, unsigned chain)
     EACH_SIZE_##sizes(EACH_MODE_##modes, AS_FUNCTION, name, form, argument)
 M68K_ROWS(AS_FUNCTIONS)
 
-#define AS_POINTER(name, size, mode) name##_##size##_##mode,
-#define AS_POINTERS(name, mask, bits, sizes, modes, form, argument, syntax) \
-    EACH_SIZE_##sizes(EACH_MODE_##modes, AS_POINTER, name)
-static handler_fn *const handlers[HANDLER_COUNT] = {decode, M68K_ROWS(AS_POINTERS)};
+#define AS_ENTRY(name, size, mode) \
+    [ROW_##name][(size) / WORD][MODE_##mode] = name##_##size##_##mode,
+#define AS_ENTRIES(name, mask, bits, sizes, modes, form, argument, syntax) \
+    EACH_SIZE_##sizes(EACH_MODE_##modes, AS_ENTRY, name)
+static handler_fn *const handlers[ROW_NONE][LONG / WORD + 1][MODE_OTHER + 1] = {
+    M68K_ROWS(AS_ENTRIES)};
+
+static void decode(struct m68k *cpu, unsigned opcode, unsigned chain)
+{
+    enum m68k_row_number number = m68k_find_row(opcode);
+    if (number == ROW_NONE) {
+        decoded[opcode] = illegal_WORD_REGISTER;
+    } else {
+        const struct m68k_row *row = &m68k_rows[number];
+        enum m68k_mode mode = row->modes == MODES_NONE ? MODE_REGISTER : m68k_mode_of(opcode);
+        decoded[opcode] = handlers[number][m68k_row_size(row, opcode) / WORD]
+                                  [mode < MODE_OTHER ? mode : MODE_OTHER];
+    }
+    decoded[opcode](cpu, opcode, chain);
+}
 
 void m68k_execute(struct m68k *cpu)
 {

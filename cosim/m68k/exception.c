@@ -16,6 +16,12 @@ void m68k_trace(struct m68k *cpu, enum trace_kind kind, uint32_t address, uint32
                                                    .size = size});
 }
 
+void m68k_trace_run(struct m68k *cpu, enum trace_kind kind, uint32_t target)
+{
+    profiling_end_run(cpu->trace, &cpu->handlers->profiling, kind,
+                      cpu->state->cycles * SCLK_PER_M68K, cpu->state->pc, target);
+}
+
 /* Forgets the handlers whose frames lay below `sp`, which were left without an RTE. */
 static void forget_handlers(struct m68k_handlers *handlers, uint32_t sp)
 {
@@ -38,10 +44,10 @@ void m68k_trace_resume(struct m68k *cpu, uint32_t frame, uint32_t target)
 {
     struct m68k_state *s = cpu->state;
     struct m68k_handlers *handlers = cpu->handlers;
+    handlers->unresumed -= handlers->unresumed > 0;
     forget_handlers(handlers, frame);
     if (handlers->count && handlers->entries[handlers->count - 1].r[M68K_SP] == frame) {
         const struct m68k_handler *handler = &handlers->entries[--handlers->count];
-        cpu->loops.spoiled = true;
         /* A handler that returns elsewhere has switched tasks, and means to change registers. */
         for (unsigned number = 0; number < M68K_SP && target == handler->return_address; number++)
             if (s->r[number] != handler->r[number])
@@ -53,10 +59,11 @@ void m68k_trace_resume(struct m68k *cpu, uint32_t frame, uint32_t target)
 /* Returns the old SR. */
 static uint16_t enter_supervisor(struct m68k *cpu)
 {
-    uint16_t sr = m68k_get_register(cpu->state, M68K_SR);
-    m68k_set_register(cpu->state, M68K_SR, (sr | SR_SUPERVISOR) & ~SR_TRACE);
+    uint16_t sr = get_sr(cpu->state);
+    set_system(cpu->state, (sr | SR_SUPERVISOR) & ~SR_TRACE);
     cpu->state->activity = M68K_RUNNING;
-    cpu->loops.spoiled = true;
+    if (cpu->trace)
+        cpu->handlers->unresumed++;
     return sr;
 }
 
@@ -82,10 +89,18 @@ static void fill_queue(struct m68k *cpu, uint32_t handler)
     prefetch(cpu);
 }
 
+static uint32_t read_vector(struct m68k *cpu, unsigned vector)
+{
+    if (vector >= cpu->vector_count)
+        return read_memory(cpu, vector * LONG, LONG, 0);
+    idle(cpu, 2 * M68K_BUS_CYCLES);
+    return load32(cpu->vectors + vector * LONG);
+}
+
 /* `level` is 0 for anything but an interrupt. */
 static void go_to_handler(struct m68k *cpu, unsigned vector, unsigned level, unsigned context)
 {
-    uint32_t handler = read_memory(cpu, vector * LONG, LONG, 0);
+    uint32_t handler = read_vector(cpu, vector);
     m68k_trace(cpu, level ? TRACE_INTERRUPT : TRACE_EXCEPTION, handler, vector, level);
     require_even(cpu, handler, WORD, ACCESS_FETCH | context, vector * LONG);
     fill_queue(cpu, handler);
@@ -110,6 +125,7 @@ void m68k_trap(struct m68k *cpu, enum m68k_vector vector, uint32_t return_addres
 void m68k_refuse(struct m68k *cpu, enum m68k_vector vector)
 {
     cpu->state->trace_due = false;
+    cpu->loops.spoiled = true;
     idle(cpu, 4);
     take(cpu, vector, cpu->state->pc, ACCESS_NO_INSTRUCTION);
 }
@@ -153,7 +169,7 @@ void m68k_take_reset(struct m68k *cpu)
     s->system |= SR_MASK;
     s->trace_due = s->level_7_due = false;
     if (cpu->trace)
-        cpu->handlers->count = 0;
+        cpu->handlers->count = cpu->handlers->unresumed = 0;
     idle(cpu, 14);
     s->r[M68K_SP] = read_memory(cpu, 0, LONG, M68K_PROGRAM);
     s->pc = read_memory(cpu, LONG, LONG, M68K_PROGRAM);
@@ -190,7 +206,7 @@ static bool take_address_error(struct m68k *cpu, uint32_t address, unsigned acce
     write_memory(cpu, s->r[M68K_SP] - WORD, WORD, address);
     end_frame(cpu, address, description);
 
-    uint32_t handler = read_memory(cpu, VECTOR_ADDRESS_ERROR * LONG, LONG, 0);
+    uint32_t handler = read_vector(cpu, VECTOR_ADDRESS_ERROR);
     if (handler & 1)
         return false;
     m68k_trace(cpu, TRACE_EXCEPTION, handler, VECTOR_ADDRESS_ERROR, 0);

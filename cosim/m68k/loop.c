@@ -1,12 +1,10 @@
-/* Skips loops that change nothing but registers counted by ADDQ, SUBQ or DBcc (loop_finder.h). */
+/* Skips loops that change nothing but registers counted by ADDQ, SUBQ or DBcc (loop_finder.h). A
+ * pass may take traps and trace exceptions. */
 #include "cosim/base/console.h"
 #include "cosim/m68k/access.h"
 #include "cosim/m68k/pass.h"
 
 enum { EVERY_REGISTER = 0xffff };
-
-/* A pass with more of these has most likely left its loop for another, which wants a try itself. */
-enum { MAX_BACKWARD_JUMPS = 8 };
 
 struct counter {
     unsigned number, size;
@@ -33,18 +31,19 @@ static bool run_pass(struct m68k *cpu, struct pass *pass)
 {
     struct m68k_state *s = cpu->state;
     pass->start = *s;
-    pass->journal_mark = loop_journal_mark(cpu->journal);
+    pass->journal_mark = loop_finder_mark(&cpu->loops, cpu->journal);
+    pass->trace_mark = cpu->trace ? cpu->trace->next - cpu->trace->events : 0;
     pass->count = cpu->read_count = 0;
-    cpu->pause_at = 0;
-    cpu->loops.countdown = MAX_BACKWARD_JUMPS;
+    cpu->loops.countdown = LOOP_MAX_JUMPS;
     while (pass->count < LOOP_MAX_INSTRUCTIONS && cpu->loops.countdown > 0 && m68k_can_go_on(cpu) &&
            !cpu->loops.spoiled) {
         struct step *step = &pass->steps[pass->count++];
-        *step = (struct step){s->ir, s->irc, s->r[counted_register(s->ir)],
-                              s->r[M68K_D0 + m68k_upper_field(s->ir)], 0};
-        m68k_execute(cpu);
+        unsigned opcode = s->trace_due ? m68k_rows[ROW_trap].bits : s->ir;
+        *step = (struct step){opcode, s->irc, s->r[counted_register(opcode)],
+                              s->r[M68K_D0 + m68k_upper_field(opcode)], 0};
+        m68k_take_step(cpu);
         step->reads_end = cpu->read_count;
-        if (s->irc_address == pass->start.irc_address)
+        if (s->irc_address == pass->start.irc_address && s->trace_due == pass->start.trace_due)
             return m68k_can_go_on(cpu) && !cpu->loops.spoiled;
     }
     return false;
@@ -122,6 +121,29 @@ static uint64_t find_counters(const struct pass *pass, unsigned changed, struct 
     return counted == changed ? passes : 0;
 }
 
+/* A rerun may take up the trace at any point of a pass that the first run had skipped, and so bring
+ * an RTE without its exception. That misleads no reader of the trace if no handler is open and
+ * nothing happens in this one, as in a program that has left SR's trace bit set. */
+static bool may_go_untraced(const struct m68k *cpu, const struct pass *pass)
+{
+    if (!cpu->trace)
+        return true;
+    bool has_handlers = false, has_others = false;
+    const struct trace_event *end = cpu->trace->next;
+    for (const struct trace_event *event = cpu->trace->events + pass->trace_mark; event < end;
+         event++) {
+        if (event->kind == TRACE_EXCEPTION || event->kind == TRACE_RESUME) {
+            if (event->kind != TRACE_EXCEPTION || event->value != VECTOR_TRACE || ++event == end ||
+                event->kind != TRACE_RESUME)
+                return false;
+            has_handlers = true;
+        } else {
+            has_others |= event->kind > TRACE_FETCH;
+        }
+    }
+    return !has_handlers || (!has_others && !cpu->handlers->unresumed);
+}
+
 static uint64_t passes_alike(const struct m68k *cpu, const struct pass *pass,
                              struct counters *counters)
 {
@@ -134,7 +156,7 @@ static uint64_t passes_alike(const struct m68k *cpu, const struct pass *pass,
     size_t fixed = offsetof(struct m68k_state, r[M68K_SP]);
     if (memcmp((const char *)s + fixed, (const char *)&pass->start + fixed, sizeof *s - fixed) != 0)
         return 0;
-    if (!loop_journal_is_unchanged(cpu->journal, pass->journal_mark))
+    if (!loop_journal_is_unchanged(cpu->journal, pass->journal_mark) || !may_go_untraced(cpu, pass))
         return 0;
     return find_counters(pass, changed, counters);
 }
@@ -142,7 +164,7 @@ static uint64_t passes_alike(const struct m68k *cpu, const struct pass *pass,
 void m68k_skip_loop(struct m68k *cpu)
 {
     struct m68k_state *s = cpu->state;
-    if (!loop_finder_begin(&cpu->loops, &cpu->bus.gate))
+    if (!loop_finder_begin(&cpu->loops, &cpu->bus.gate, s->cycles))
         return;
     struct pass pass;
     struct counters counters;
@@ -156,13 +178,14 @@ void m68k_skip_loop(struct m68k *cpu)
     uint64_t pass_cycles = s->cycles - pass.start.cycles;
     bool lingers = passes && m68k_narrow_reads(cpu, &pass);
     passes =
-        loop_finder_end(&cpu->loops, &cpu->bus.gate, s->cycles, &cpu->until, pass_cycles, passes);
-    /* Bits that the loop ignores are brought up to date by running the last pass. */
+        loop_finder_end(&cpu->loops, &cpu->bus.gate, s->cycles, &cpu->limit, pass_cycles, passes);
+    /* Bits that the loop ignores are brought up to date by running the last pass, in this run. */
     passes -= lingers && passes;
     if (!passes)
         return;
+    cpu->until += lingers ? pass_cycles : 0;
     profiling_skip(cpu->trace, s->cycles * SCLK_PER_M68K, passes, pass_cycles * SCLK_PER_M68K);
-    s->cycles += passes * pass_cycles;
+    m68k_skip(cpu, passes * pass_cycles);
     profiling_skip(cpu->trace, s->cycles * SCLK_PER_M68K, 0, pass_cycles * SCLK_PER_M68K);
     for (unsigned i = 0; i < counters.count; i++) {
         const struct counter *counter = &counters.each[i];

@@ -101,7 +101,6 @@ static void follow_flags(struct taint *taint, enum m68k_row_number row)
 
 static void follow_register(struct taint *taint, enum m68k_row_number row, const struct step *step)
 {
-    enum { CCR_N = 0x08, CCR_Z = 0x04, CCR_XVC = 0x13 };
     uint32_t live = taint->in_register, mask;
     unsigned masked = masks(step, taint->dn, &mask);
     unsigned size = masked ? masked : overwrites(step, taint->dn);
@@ -112,7 +111,7 @@ static void follow_register(struct taint *taint, enum m68k_row_number row, const
     } else if (is_source && row == ROW_btst_static) {
         taint->needed |= live & 1U << step->extension % 32;
     } else if (is_source && row == ROW_move_to_ccr) { /* how GCC tests bits 2 and 3 */
-        taint->needed |= live & CCR_XVC;
+        taint->needed |= live & (CCR_X | CCR_V | CCR_C);
         taint->in_n = live & CCR_N;
         taint->in_z = live & CCR_Z;
     } else if (uses_register(row, step, taint->dn)) {
@@ -125,8 +124,9 @@ static bool is_unsettled(const struct taint *taint)
     return (taint->in_register | taint->in_n | taint->in_z) & ~taint->needed;
 }
 
-/* Of the byte or word that step `index` reads. */
-static uint32_t operand_bits(const struct pass *pass, unsigned index, unsigned size, bool *lingers)
+/* Of the byte or word, `value`, that step `index` reads. */
+static uint32_t operand_bits(const struct pass *pass, unsigned index, unsigned size, unsigned value,
+                             bool *lingers)
 {
     const struct step *step = &pass->steps[index];
     if (is(ROW_btst_static, step))
@@ -140,7 +140,8 @@ static uint32_t operand_bits(const struct pass *pass, unsigned index, unsigned s
         .dn = m68k_upper_field(step->opcode),
         .in_register = is(ROW_tst, step) ? 0 : size_mask(size),
         .in_n = 1U << (8 * size - 1),
-        .in_z = size_mask(size),
+        /* One bit that stays set keeps Z clear, and the highest is the likeliest to. */
+        .in_z = value ? 1U << (31 - __builtin_clz(value)) : size_mask(size),
     };
     /* The pass repeats, so this ends at the latest when it is back at the read. */
     while (is_unsettled(&taint)) {
@@ -159,8 +160,8 @@ static uint16_t word_bits(const struct pass *pass, unsigned index, struct m68k_r
     if (read.access & (M68K_PROGRAM | M68K_LONG))
         return ALL_BITS;
     if (!(read.access & M68K_BYTE))
-        return operand_bits(pass, index, WORD, lingers);
-    uint8_t bits = operand_bits(pass, index, BYTE, lingers);
+        return operand_bits(pass, index, WORD, read.value, lingers);
+    uint8_t bits = operand_bits(pass, index, BYTE, (uint8_t)read.value, lingers);
     return read.address & 1 ? bits : bits << 8;
 }
 

@@ -29,7 +29,8 @@ static bool is_idle(const struct m68k_state *s)
 
 bool m68k_can_go_on(const struct m68k *cpu)
 {
-    return cpu->state->cycles < cpu->until && is_plain(cpu->state);
+    const struct m68k_state *s = cpu->state;
+    return s->cycles < cpu->until && s->activity == M68K_RUNNING && !interrupt_due(s);
 }
 
 static void settle_pc(struct m68k_state *s)
@@ -37,7 +38,7 @@ static void settle_pc(struct m68k_state *s)
     s->pc = s->irc_address - WORD;
 }
 
-static void step(struct m68k *cpu)
+void m68k_take_step(struct m68k *cpu)
 {
     struct m68k_state *s = cpu->state;
     settle_pc(s);
@@ -52,15 +53,22 @@ static void step(struct m68k *cpu)
     }
 }
 
-/* The emptiest of loops. It reads nothing, so the gate is only told, and may lower `until`. */
+void m68k_skip(struct m68k *cpu, uint64_t cycles)
+{
+    cpu->state->cycles += cycles;
+    cpu->skipped_cycles += cycles;
+    cpu->until = time_min(cpu->until + cycles, cpu->limit);
+}
+
+/* The emptiest of loops. It reads nothing, so the gate is only told, and may lower `limit`. */
 static void idle(struct m68k *cpu)
 {
     const struct loop_gate *gate = &cpu->bus.gate;
     if (gate->begin) {
         gate->begin(gate->context);
-        gate->steady_until(gate->context, cpu->until);
+        gate->steady_until(gate->context, cpu->limit);
     }
-    cpu->state->cycles = time_max(cpu->state->cycles, cpu->until);
+    m68k_skip(cpu, cpu->limit - time_min(cpu->limit, cpu->state->cycles));
 }
 
 /* For a trace of instructions or a what-if, whose credit is in the 68000's own cycles. */
@@ -72,7 +80,7 @@ static void step_profiled(struct m68k *cpu)
     settle_pc(s);
     struct profiled_step profiled = profiling_begin_step(
         cpu->trace, CPU_M68K, start * SCLK_PER_M68K, s->pc, !s->trace_due && !interrupt_due(s));
-    step(cpu);
+    m68k_take_step(cpu);
     if (!haste_covers(cpu->trace, profiling, profiled))
         return;
     uint64_t least = time_max(haste_last_access(cpu->trace, profiled) / SCLK_PER_M68K, start);
@@ -90,30 +98,39 @@ static void run(struct m68k *cpu)
         } else if (is_plain(s)) {
             cpu->pause_at = cpu->until;
             m68k_execute(cpu);
-            if (cpu->loops.countdown < 0)
-                m68k_skip_loop(cpu);
         } else if (is_idle(s)) {
             idle(cpu);
         } else {
-            step(cpu);
+            m68k_take_step(cpu);
         }
+        if (cpu->loops.countdown < 0 && !is_stepped)
+            m68k_skip_loop(cpu);
     }
+}
+
+void m68k_run_on(struct m68k *cpu, uint64_t until, uint64_t limit)
+{
+    cpu->until = until;
+    cpu->limit = limit;
+    cpu->skipped_cycles = 0;
+    loop_finder_mark(&cpu->loops, cpu->journal);
+    (void)setjmp(cpu->abandon);
+    run(cpu);
+    settle_pc(cpu->state);
 }
 
 void m68k_run(struct m68k *cpu, uint64_t until)
 {
-    cpu->until = until;
-    (void)setjmp(cpu->abandon);
-    run(cpu);
-    settle_pc(cpu->state);
+    m68k_run_on(cpu, until, until);
 }
 
 void m68k_step(struct m68k *cpu)
 {
     if (is_idle(cpu->state))
         return;
+    loop_finder_mark(&cpu->loops, cpu->journal);
     if (setjmp(cpu->abandon) == 0)
-        step(cpu);
+        m68k_take_step(cpu);
     settle_pc(cpu->state);
 }
 
@@ -126,6 +143,7 @@ void m68k_reset(struct m68k *cpu)
 void m68k_stop(struct m68k *cpu, uint64_t until)
 {
     cpu->until = time_min(cpu->until, until);
+    cpu->limit = time_min(cpu->limit, until);
     cpu->pause_at = time_min(cpu->pause_at, until);
 }
 
@@ -134,12 +152,5 @@ void m68k_set_level(struct m68k *cpu, unsigned level)
     struct m68k_state *s = cpu->state;
     s->level_7_due = level == M68K_LEVELS && (s->level_7_due || s->level != M68K_LEVELS);
     s->level = level;
-    cpu->pause_at = 0;
-}
-
-void m68k_load_sr(struct m68k *cpu, unsigned size, unsigned value)
-{
-    m68k_set_register(cpu->state, M68K_SR,
-                      size == WORD ? value : cpu->state->system | (uint8_t)value);
     cpu->pause_at = 0;
 }

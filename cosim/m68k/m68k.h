@@ -59,6 +59,7 @@ static_assert(sizeof(struct m68k_state) == 104, "no padding");
  * while tracing, so it is rolled back with the state but not hashed. All zeroes is empty. */
 struct m68k_handlers {
     uint32_t count;
+    uint32_t unresumed; /* entries to handlers of any kind, less the RTEs since */
     struct m68k_handler {
         uint32_t r[16];
         uint32_t return_address;
@@ -101,21 +102,27 @@ struct m68k {
     struct m68k_bus bus;
     uint8_t top_byte; /* of the address in the present call to the bus, which has no pins for it */
     struct trace *trace;            /* NULL for none; gets no accesses, which the board traces */
+    bool is_profiled;               /* as profiling_is_on() says of it */
     struct m68k_handlers *handlers; /* needed with `trace` */
     struct journal *journal;        /* needed with `write_pages`; not to be cut during a run */
     /* Big-endian memory that is reached with no wait and no call. NULL leaves a page to the bus. */
     const uint8_t *read_pages[M68K_PAGES];
     uint8_t *write_pages[M68K_PAGES];
+    /* Likewise for an exception, the first vectors, where their page is left to the bus. */
+    const uint8_t *vectors;
+    unsigned vector_count;
 
     /* The bus sets this during a write that changes nothing but what it saves in the journal. */
     bool write_is_idle;
 
-    uint64_t until;
-    uint64_t pause_at; /* `until`, or 0 when the next boundary needs a closer look */
+    uint64_t until, limit;
+    uint64_t skipped_cycles; /* in the last run */
+    uint64_t pause_at;       /* `until`, or 0 when the next boundary needs a closer look */
     struct loop_finder loops;
     unsigned read_count; /* of calls to the bus, in the pass that is being watched */
     struct m68k_read {
-        uint32_t address, access;
+        uint32_t address;
+        uint16_t access, value;
     } reads[M68K_READS_KEPT];
     jmp_buf abandon; /* where an address error leaves its instruction */
 };
@@ -129,11 +136,15 @@ void m68k_reset(struct m68k *cpu);
  * `until`. How a stretch of time is cut into calls changes no result. */
 void m68k_run(struct m68k *cpu, uint64_t until);
 
+/* The same, but each cycle that is skipped, in a loop or a stop, puts `until` off by one, as far as
+ * `limit`. */
+void m68k_run_on(struct m68k *cpu, uint64_t until, uint64_t limit);
+
 /* One instruction with any exception that it causes, or the entry to the handler of an interrupt or
  * a trace. Does nothing while the CPU is stopped or halted with no interrupt to take. */
 void m68k_step(struct m68k *cpu);
 
-/* Lowers the running m68k_run()'s `until`; 0 ends it at the next boundary. */
+/* Lowers the running m68k_run()'s `until` and `limit`; 0 ends it at the next boundary. */
 void m68k_stop(struct m68k *cpu, uint64_t until);
 
 /* The interrupt level, 0 for none. It is tested at each boundary between instructions. */

@@ -6,9 +6,9 @@
 
 struct pass {
     struct m68k_state start;
-    size_t journal_mark;
+    size_t journal_mark, trace_mark;
     unsigned count;
-    /* Registers are as they were beforehand. */
+    /* Registers are as they were beforehand. A trace exception is kept as a TRAP. */
     struct step {
         uint16_t opcode, extension;
         uint32_t operand;   /* the register that bits 3-0 name, or DBcc's */

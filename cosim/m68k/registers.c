@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-enum { CCR_C = 1, CCR_V = 2, CCR_Z = 4, CCR_N = 8, CCR_X = 16 };
-
 static const char *const names[M68K_REGISTERS] = {
     "d0", "d1", "d2", "d3", "d4", "d5", "d6", "d7", "a0",  "a1",
     "a2", "a3", "a4", "a5", "a6", "a7", "sr", "pc", "usp", "ssp",
@@ -18,8 +16,7 @@ static bool is_other_sp(const struct m68k_state *s, enum m68k_register number)
 uint32_t m68k_get_register(const struct m68k_state *state, enum m68k_register number)
 {
     if (number == M68K_SR)
-        return state->system | state->x * CCR_X | state->n * CCR_N | state->z * CCR_Z |
-               state->v * CCR_V | state->c * CCR_C;
+        return get_sr(state);
     if (number == M68K_PC)
         return state->pc;
     if (is_other_sp(state, number))
@@ -27,25 +24,11 @@ uint32_t m68k_get_register(const struct m68k_state *state, enum m68k_register nu
     return state->r[number < M68K_SP ? number : M68K_SP];
 }
 
-static void set_sr(struct m68k_state *s, uint32_t value)
-{
-    if ((s->system ^ value) & SR_SUPERVISOR) {
-        uint32_t sp = s->r[M68K_SP];
-        s->r[M68K_SP] = s->other_sp;
-        s->other_sp = sp;
-    }
-    s->system = value & SR_SYSTEM;
-    s->x = value & CCR_X;
-    s->n = value & CCR_N;
-    s->z = value & CCR_Z;
-    s->v = value & CCR_V;
-    s->c = value & CCR_C;
-}
-
 void m68k_set_register(struct m68k_state *state, enum m68k_register number, uint32_t value)
 {
     if (number == M68K_SR) {
-        set_sr(state, value);
+        set_system(state, value);
+        set_ccr(state, value);
     } else if (number == M68K_PC) {
         state->pc = value & ~UINT32_C(1);
         state->irc_address = state->pc + WORD;

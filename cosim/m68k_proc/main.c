@@ -9,35 +9,19 @@ static uint64_t now(void *context)
     return md_time(&board->state->md);
 }
 
-static void run_to(struct m68k_board *board, uint64_t until)
+static void run_to(struct m68k_board *board, uint64_t until, uint64_t skip_limit)
 {
     const struct fault_cursor *faults = &board->state->adapter.faults;
     do {
         if (now(board) >= faults->due)
             m68k_board_meet_faults(board);
-        uint64_t end = board->tap ? time_min(until, tap_attend(board->tap, now(board))) : until;
+        uint64_t limit = board->tap ? tap_attend(board->tap, now(board)) : TIME_NEVER;
+        limit = time_min(time_min(limit, faults->due), skip_limit);
         if (now(board) < faults->held_until)
-            md_hold(board->md, time_min(end, faults->due));
+            md_hold(board->md, time_min(until, limit));
         else
-            md_run(board->md, time_min(end, faults->due));
+            md_run_on(board->md, time_min(until, limit), limit);
     } while (now(board) < until);
-}
-
-/* Each call of md_run() has to find its loop anew, so a 68000 that ends one parked gets a longer.
- */
-static void run_while_parked(struct m68k_board *board, uint64_t until, uint64_t limit)
-{
-    enum { GROWTH = 8 };
-    const uint64_t *parked = &board->adapter.actor.counters->parked_time;
-    for (;;) {
-        uint64_t start = now(board);
-        uint64_t parked_before = *parked;
-        run_to(board, until);
-        uint64_t length = now(board) - start;
-        if (now(board) >= limit || 2 * (*parked - parked_before) < length)
-            return;
-        until = time_min(limit, now(board) + GROWTH * length);
-    }
 }
 
 static void run(void *context, uint64_t until, uint64_t skip_limit)
@@ -54,8 +38,8 @@ static void run(void *context, uint64_t until, uint64_t skip_limit)
         adapter_post(adapter, now(board), MARS_PART_RESET, EVENT_RESET_BUTTON, 0);
         md_press_reset(board->md);
     }
-    run_while_parked(board, time_min(until, state->adapter.frame_end),
-                     time_min(skip_limit, state->adapter.frame_end));
+    run_to(board, time_min(until, state->adapter.frame_end),
+           time_min(skip_limit, state->adapter.frame_end));
     adapter_end_run(adapter);
 }
 

@@ -29,6 +29,9 @@ void m68k_board_map_pages(struct m68k_board *board)
     for (uint32_t address = MARS_M68K_FIXED_ROM; address < MARS_M68K_BANKED_END;
          address += MD_PAGE_BYTES)
         md_map(board->md, address, page_bytes(board, address));
+    /* The H interrupt's vector is RAM. */
+    md_map_vectors(board->md, board->adapter.segment->vector_rom,
+                   board->mapped.aden && !board->mapped.rv ? MARS_H_VECTOR / sizeof(uint32_t) : 0);
 }
 
 static uint32_t stall_waits(uint32_t sclk)
@@ -59,7 +62,9 @@ static struct md_read read_port(void *context, uint64_t time, uint32_t address, 
             size);
         read.wait_cycles = FRAME_READ_WAITS;
     } else {
-        m68k_map_read(board->adapter.segment, address, size, &read.value);
+        uint16_t value = read.value; /* with `read` in memory, the host would stall on its return */
+        m68k_map_read(board->adapter.segment, address, size, &value);
+        read.value = value;
     }
     return read;
 }

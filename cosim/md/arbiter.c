@@ -204,16 +204,21 @@ static void write_outside(struct md *md, struct bus_cycle cycle, uint8_t value)
         bus_write(md, cycle, value);
 }
 
-static void cpu_write(void *context, uint16_t address, uint8_t value)
+/* The journal lets the CPU see that a loop which sets the bank leaves it as it was. */
+static bool cpu_write(void *context, uint16_t address, uint8_t value)
 {
     struct md *md = context;
     if (address >= MAP_Z80_VDP) {
         write_outside(md, reach_out(md, address), value);
-        return;
+        return false;
     }
-    if (address >= MAP_Z80_BANK && address < MAP_Z80_BANK_END)
+    bool sets_bank = address >= MAP_Z80_BANK && address < MAP_Z80_BANK_END;
+    if (sets_bank) {
         bus_trace(md, TRACE_WRITE, z80_cycle(MAP_Z80 + address), value);
+        loop_finder_save(&md->z80.loops, md->options.journal, &md->state->arbiter.bank);
+    }
     write_local(md, z80_mck(md), address, value, TRACE_Z80);
+    return sets_bank;
 }
 
 static void cpu_begin_loop(void *context)
@@ -238,6 +243,7 @@ void arbiter_connect(struct md *md)
         cpu->bus.gate = (struct loop_gate){
             .context = md, .begin = cpu_begin_loop, .steady_until = cpu_steady_until};
     cpu->journal = md->options.journal;
-    for (unsigned page = 0; page < MAP_Z80_YM2612 / Z80_PAGE_BYTES; page++)
-        cpu->read_pages[page] = cpu->write_pages[page] = md->memory->z80_ram;
+    cpu->ram = md->memory->z80_ram;
+    cpu->ram_end = MAP_Z80_YM2612;
+    cpu->is_traced = md->options.trace;
 }

@@ -26,32 +26,52 @@ static uint64_t line_start(const struct vdp_state *state)
     return state->line_end_mck - LINE_MCK; /* wraps in the first line, to no harm */
 }
 
-static void begin_line(struct vdp_state *state)
+/* The H interrupt's counter runs down on the lines that are shown, and on the one after. */
+static void count_lines(struct vdp_state *state, unsigned lines)
 {
-    state->line_end_mck += LINE_MCK;
-    if (++state->line == console_lines(state->pal))
-        state->line = 0;
+    unsigned interval = state->registers[VDP_H_INTERVAL];
     if (state->line > vdp_height(state)) {
-        state->h_countdown = state->registers[VDP_H_INTERVAL];
-    } else if (state->h_countdown-- == 0) {
-        state->h_countdown = state->registers[VDP_H_INTERVAL];
+        state->h_countdown = interval;
+    } else if (lines <= state->h_countdown) {
+        state->h_countdown -= lines;
+    } else {
+        state->h_countdown = interval - (lines - state->h_countdown - 1) % (interval + 1);
         state->h_pending = true;
+    }
+}
+
+/* Steps the V counter once, and on towards `mck` over lines that are like the first. */
+static void begin_lines(struct vdp_state *state, uint64_t mck)
+{
+    unsigned first = state->line + 1U == console_lines(state->pal) ? 0 : state->line + 1U;
+    unsigned last = first > vdp_height(state) ? console_lines(state->pal) - 1 : vdp_height(state);
+    unsigned more = time_min((mck - state->line_end_mck) / LINE_MCK, last - first);
+    state->line = first + more;
+    state->mck = state->line_end_mck + more * LINE_MCK;
+    state->line_end_mck = state->mck + LINE_MCK;
+    count_lines(state, more + 1);
+}
+
+static void pass_v_interrupt(struct vdp_state *state, uint64_t mck)
+{
+    uint64_t interrupt = line_start(state) + V_INTERRUPT;
+    if (state->mck < interrupt && mck >= interrupt) {
+        state->v_pending = true;
+        state->level_mck = interrupt + BEAM_LEVEL_DELAY_MCK;
+        state->odd_frame = state->registers[VDP_MODE_4] & VDP_4_INTERLACE && !state->odd_frame;
     }
 }
 
 void beam_move(struct vdp_state *state, uint64_t mck)
 {
-    if (state->line == vdp_height(state)) {
-        uint64_t interrupt = line_start(state) + V_INTERRUPT;
-        if (state->mck < interrupt && mck >= interrupt) {
-            state->v_pending = true;
-            state->level_mck = interrupt + BEAM_LEVEL_DELAY_MCK;
-            state->odd_frame = state->registers[VDP_MODE_4] & VDP_4_INTERLACE && !state->odd_frame;
-        }
+    for (;;) {
+        if (state->line == vdp_height(state))
+            pass_v_interrupt(state, mck);
+        if (mck < state->line_end_mck)
+            break;
+        begin_lines(state, mck);
     }
     state->mck = mck;
-    if (mck == state->line_end_mck)
-        begin_line(state);
 }
 
 /* The last line is spent on the first one's sprites, so it is not blank. */

@@ -14,7 +14,7 @@ enum { BEAM_LEVEL_DELAY_MCK = 9 * MCK_PER_M68K };
 
 enum { BEAM_H_COUNTER = 0x00ff }; /* its bits in the HV counter */
 
-/* Moves to a time no later than `line_end_mck`. */
+/* Moves on to this time. */
 void beam_move(struct vdp_state *state, uint64_t mck);
 
 /* The VDP is fetching no picture, so nearly all of its memory cycles are free. */

@@ -24,8 +24,8 @@ struct md {
     struct z80 z80;
     struct vdp vdp;
 
-    uint64_t until_cycles;       /* of md_run() */
-    uint64_t stretch_end_cycles; /* that, or the next event if it comes first */
+    uint64_t until_cycles, limit_cycles; /* of md_run_on() */
+    uint64_t stretch_end_cycles;         /* `until`, or the next event if it comes first */
     bool drawing;
     uint64_t first_line; /* the one in which drawing was turned on */
 
@@ -37,6 +37,7 @@ struct md {
         uint64_t began;        /* of the 68000's present instruction or exception */
         struct m68k_bus plain_bus;
         const uint8_t *read_pages[M68K_PAGES];
+        unsigned vector_count;
     } spying;
 };
 
@@ -53,7 +54,6 @@ struct bus_cycle {
 void bus_connect(struct md *md);
 uint16_t bus_read(struct md *md, struct bus_cycle cycle);
 void bus_write(struct md *md, struct bus_cycle cycle, uint16_t value);
-void bus_trace(struct md *md, enum trace_kind kind, struct bus_cycle cycle, uint32_t value);
 void bus_note_absent(struct md *md, enum absent_feature feature, uint8_t flags);
 
 /* Brings the VDP, and the interrupt level, up to the present. */
@@ -77,6 +77,24 @@ void arbiter_catch_up(struct md *md);
 /* The lower half of the Z80's map, as the 68000 uses it. */
 uint8_t arbiter_read(struct md *md, uint16_t address);
 void arbiter_write(struct md *md, uint16_t address, uint8_t value);
+
+ALWAYS_INLINE void bus_trace(struct md *md, enum trace_kind kind, struct bus_cycle cycle,
+                             uint32_t value)
+{
+    if (!md->options.trace)
+        return;
+    const struct md_state *state = md->state;
+    trace_add(md->options.trace,
+              (struct trace_event){
+                  .time = md_time(state),
+                  .pc = cycle.flags & TRACE_Z80 ? state->z80.instruction_pc : state->m68k.pc,
+                  .address = (uint32_t)cycle.top_byte << 24 | cycle.address,
+                  .value = value,
+                  .kind = kind,
+                  .size = cycle.size,
+                  .flags = cycle.flags,
+              });
+}
 
 /* The 68000 has waited for so many of its cycles. */
 static inline void bus_note_wait(struct md *md, uint64_t cycles)

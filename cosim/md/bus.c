@@ -47,23 +47,6 @@ static void restless_until(struct md *md, struct bus_cycle cycle, uint16_t bits,
     }
 }
 
-void bus_trace(struct md *md, enum trace_kind kind, struct bus_cycle cycle, uint32_t value)
-{
-    if (!md->options.trace)
-        return;
-    const struct md_state *state = md->state;
-    trace_add(md->options.trace,
-              (struct trace_event){
-                  .time = md_time(state),
-                  .pc = cycle.flags & TRACE_Z80 ? state->z80.instruction_pc : state->m68k.pc,
-                  .address = (uint32_t)cycle.top_byte << 24 | cycle.address,
-                  .value = value,
-                  .kind = kind,
-                  .size = cycle.size,
-                  .flags = cycle.flags,
-              });
-}
-
 void bus_note_absent(struct md *md, enum absent_feature feature, uint8_t flags)
 {
     uint32_t *noted = &md->state->notes.absent;
@@ -159,26 +142,14 @@ static uint16_t read_device(struct md *md, enum map_device device, struct bus_cy
     switch (device) {
     case MAP_IS_Z80:
         *wait = Z80_SPACE_WAIT_CYCLES;
-        steady_until(md, ym2612_status_change(&state->ym2612, map_mck(state)));
         return map_z80_granted(state) ? map_both_halves(arbiter_read(md, cycle.address)) : word;
     case MAP_IS_VDP_DATA:
         reach_vdp(md);
         *wait = cycles_until(md, vdp_read_data(&md->vdp, &word));
-        steady_until(md, 0);
         return word;
     case MAP_IS_VDP_CONTROL:
         reach_vdp(md);
         state->vdp.half_command = false;
-        steady_until(md, beam_status_change(&state->vdp, ~VDP_STATUS_H_BLANK));
-        restless_until(md, cycle, VDP_STATUS_H_BLANK,
-                       beam_status_change(&state->vdp, VDP_STATUS_H_BLANK));
-        return beam_status(&state->vdp);
-    case MAP_IS_HV_COUNTER:
-        steady_until(md, beam_v_counter_change(map_mck(state)));
-        restless_until(md, cycle, BEAM_H_COUNTER, 0);
-        break;
-    case MAP_IS_IO:
-        steady_until(md, io_change(&state->io, map_mck(state)));
         break;
     case MAP_IS_MEGA_CD:
         bus_note_absent(md, ABSENT_MEGA_CD, cycle.flags);
@@ -190,6 +161,33 @@ static uint16_t read_device(struct md *md, enum map_device device, struct bus_cy
     return word;
 }
 
+static void note_next_change(struct md *md, enum map_device device, struct bus_cycle cycle)
+{
+    const struct md_state *state = md->state;
+    switch (device) {
+    case MAP_IS_Z80:
+        steady_until(md, ym2612_status_change(&state->ym2612, map_mck(state)));
+        break;
+    case MAP_IS_VDP_DATA:
+        steady_until(md, 0);
+        break;
+    case MAP_IS_VDP_CONTROL:
+        steady_until(md, beam_status_change(&state->vdp, ~VDP_STATUS_H_BLANK));
+        restless_until(md, cycle, VDP_STATUS_H_BLANK,
+                       beam_status_change(&state->vdp, VDP_STATUS_H_BLANK));
+        break;
+    case MAP_IS_HV_COUNTER:
+        steady_until(md, beam_v_counter_change(map_mck(state)));
+        restless_until(md, cycle, BEAM_H_COUNTER, 0);
+        break;
+    case MAP_IS_IO:
+        steady_until(md, io_change(&state->io, map_mck(state)));
+        break;
+    default:
+        break;
+    }
+}
+
 uint16_t bus_read(struct md *md, struct bus_cycle cycle)
 {
     enum map_device device = map_decode(cycle.address);
@@ -197,6 +195,8 @@ uint16_t bus_read(struct md *md, struct bus_cycle cycle)
         return read_port(md, cycle);
     uint64_t wait = 0;
     uint16_t word = read_device(md, device, cycle, &wait);
+    if (md->m68k.loops.is_trying)
+        note_next_change(md, device, cycle);
     return end_read(md, cycle, cycle.size == 2 ? word : map_byte(word, cycle.address), wait);
 }
 
@@ -390,6 +390,7 @@ void bus_connect(struct md *md)
     if (md->options.skip_loops)
         cpu->bus.gate = (struct loop_gate){md, cpu_begin_loop, cpu_narrow, cpu_steady_until};
     cpu->trace = md->options.trace;
+    cpu->is_profiled = profiling_is_on(cpu->trace);
     cpu->handlers = &md->state->notes.handlers;
     cpu->journal = md->options.journal;
     for (unsigned page = MAP_WORK_RAM / M68K_PAGE_BYTES; page < M68K_PAGES; page++)

@@ -49,6 +49,12 @@ void md_map(struct md *md, uint32_t address, const uint8_t *bytes)
     md->m68k.read_pages[address / MD_PAGE_BYTES] = bytes;
 }
 
+void md_map_vectors(struct md *md, const uint8_t *bytes, unsigned count)
+{
+    md->m68k.vectors = bytes;
+    md->m68k.vector_count = count;
+}
+
 void md_set_pad(struct md *md, unsigned port, uint16_t buttons)
 {
     md->state->io.pads[port].buttons = buttons;
@@ -91,12 +97,23 @@ static uint64_t serve_events(struct md *md)
     return time_min(cycles_from_mck(mck), state->arbiter.catch_up_cycles);
 }
 
+static void run_m68k(struct md *md, uint64_t next_event)
+{
+    m68k_run_on(&md->m68k, md->stretch_end_cycles, time_min(next_event, md->limit_cycles));
+    md->until_cycles = time_min(md->until_cycles + md->m68k.skipped_cycles, md->limit_cycles);
+}
+
+static uint64_t cycles_from_time(uint64_t time)
+{
+    return time / SCLK_PER_M68K + (time % SCLK_PER_M68K != 0);
+}
+
 /* Events wait for the top of the loop, even when they are due as a call ends, so that each is
  * served at the first boundary at or after its time wherever the calls end. */
-static void pass_time(struct md *md, uint64_t until, bool is_held)
+static void pass_time(struct md *md, uint64_t until, uint64_t limit, bool is_held)
 {
-    md->until_cycles = TIME_NEVER;
-    md_stop(md, until);
+    md->until_cycles = cycles_from_time(until);
+    md->limit_cycles = cycles_from_time(limit);
     while (md->state->m68k.cycles < md->until_cycles) {
         uint64_t next = serve_events(md);
         md->stretch_end_cycles = time_min(next, md->until_cycles);
@@ -109,7 +126,7 @@ static void pass_time(struct md *md, uint64_t until, bool is_held)
         else if (md->spying.spy)
             md_spy_run(md);
         else
-            m68k_run(&md->m68k, md->stretch_end_cycles);
+            run_m68k(md, next);
         bus_note_wait(md, is_frozen ? md->state->m68k.cycles - start : 0);
     }
     bus_update_vdp(md);
@@ -117,17 +134,23 @@ static void pass_time(struct md *md, uint64_t until, bool is_held)
 
 void md_run(struct md *md, uint64_t until)
 {
-    pass_time(md, until, false);
+    pass_time(md, until, until, false);
+}
+
+void md_run_on(struct md *md, uint64_t until, uint64_t limit)
+{
+    pass_time(md, until, limit, false);
 }
 
 void md_hold(struct md *md, uint64_t until)
 {
-    pass_time(md, until, true);
+    pass_time(md, until, until, true);
 }
 
 void md_stop(struct md *md, uint64_t until)
 {
-    uint64_t cycles = until / SCLK_PER_M68K + (until % SCLK_PER_M68K != 0);
+    uint64_t cycles = cycles_from_time(until);
+    md->limit_cycles = time_min(md->limit_cycles, cycles);
     md->until_cycles = time_min(md->until_cycles, cycles);
     md->stretch_end_cycles = time_min(md->stretch_end_cycles, cycles);
     m68k_stop(&md->m68k, cycles);

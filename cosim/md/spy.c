@@ -29,6 +29,8 @@ static void hide_pages(struct md *md)
     if (md->spying.spy->wants_reads) {
         memcpy(md->spying.read_pages, cpu->read_pages, sizeof cpu->read_pages);
         memset(cpu->read_pages, 0, sizeof cpu->read_pages);
+        md->spying.vector_count = cpu->vector_count;
+        cpu->vector_count = 0;
     }
     for (unsigned page = MAP_WORK_RAM / M68K_PAGE_BYTES; page < M68K_PAGES; page++)
         cpu->write_pages[page] = NULL;
@@ -37,8 +39,10 @@ static void hide_pages(struct md *md)
 static void show_pages(struct md *md)
 {
     struct m68k *cpu = &md->m68k;
-    if (md->spying.spy->wants_reads)
+    if (md->spying.spy->wants_reads) {
         memcpy(cpu->read_pages, md->spying.read_pages, sizeof cpu->read_pages);
+        cpu->vector_count = md->spying.vector_count;
+    }
     for (unsigned page = MAP_WORK_RAM / M68K_PAGE_BYTES; page < M68K_PAGES; page++)
         cpu->write_pages[page] = md->memory->work_ram;
 }

@@ -10,7 +10,7 @@
 
 #include <stdalign.h>
 
-enum { MD_WORK_RAM_BYTES = 0x10000, MD_Z80_RAM_BYTES = 0x2000 };
+enum { MD_WORK_RAM_BYTES = 0x10000, MD_Z80_RAM_BYTES = Z80_RAM_BYTES };
 
 /* What lies between the Z80 and the 68000's bus. */
 struct md_arbiter {

@@ -141,12 +141,18 @@ static void step_fill_or_copy(const struct vdp *vdp)
         state->dma = VDP_DMA_IDLE;
 }
 
+static bool fills_or_copies(const struct vdp_state *state)
+{
+    return state->dma == VDP_DMA_FILL || state->dma == VDP_DMA_COPY;
+}
+
+/* The rate of a fill or a copy depends on the line. */
 void vdp_advance(const struct vdp *vdp, uint64_t mck)
 {
     struct vdp_state *state = vdp->state;
     while (state->mck < mck) {
-        uint64_t end = time_min(mck, state->line_end_mck);
-        while ((state->dma == VDP_DMA_FILL || state->dma == VDP_DMA_COPY) && state->dma_mck < end)
+        uint64_t end = fills_or_copies(state) ? time_min(mck, state->line_end_mck) : mck;
+        while (fills_or_copies(state) && state->dma_mck < end)
             step_fill_or_copy(vdp);
         beam_move(state, end);
     }

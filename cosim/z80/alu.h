@@ -60,15 +60,16 @@ ALWAYS_INLINE uint8_t sum(struct z80_state *s, uint8_t left, uint8_t right, unsi
 }
 
 /* The chip makes two sums of a byte. */
-ALWAYS_INLINE uint16_t wide_sum(struct z80_state *s, uint16_t left, uint16_t right,
-                                unsigned carry_in, bool subtract)
+ALWAYS_INLINE uint16_t wide_sum(struct core *c, uint16_t left, uint16_t right, unsigned carry_in,
+                                bool subtract)
 {
+    struct z80_state *s = c->state;
     uint8_t lower = sum(s, left, right, carry_in, subtract);
     uint8_t upper = sum(s, left >> 8, right >> 8, carry(s), subtract);
     if (lower)
         s->r[Z80_F] &= ~FLAG_Z;
     s->memptr = left + 1;
-    s->cycles += 7;
+    c->cycles += 7;
     return upper << 8 | lower;
 }
 

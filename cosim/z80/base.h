@@ -11,20 +11,20 @@ ALWAYS_INLINE uint8_t *named_register(struct z80_state *s, unsigned number, unsi
 }
 
 /* HL, or an index register and its displacement, which takes `cycles` to add. */
-ALWAYS_INLINE uint16_t operand_address(struct z80 *cpu, unsigned hl, unsigned cycles)
+ALWAYS_INLINE uint16_t operand_address(struct core *c, unsigned hl, unsigned cycles)
 {
-    struct z80_state *s = cpu->state;
+    struct z80_state *s = c->state;
     if (hl == Z80_H)
         return get_pair(s, Z80_H);
-    s->memptr = get_pair(s, hl) + (int8_t)fetch_byte(cpu);
-    s->cycles += cycles;
+    s->memptr = get_pair(s, hl) + (int8_t)fetch_byte(c);
+    c->cycles += cycles;
     return s->memptr;
 }
 
-ALWAYS_INLINE uint8_t read_operand(struct z80 *cpu, unsigned number, unsigned hl)
+ALWAYS_INLINE uint8_t read_operand(struct core *c, unsigned number, unsigned hl)
 {
-    return number == AT_HL ? read_byte(cpu, operand_address(cpu, hl, 5))
-                           : *named_register(cpu->state, number, hl);
+    return number == AT_HL ? read_byte(c, operand_address(c, hl, 5))
+                           : *named_register(c->state, number, hl);
 }
 
 /* NZ, Z, NC, C, PO, PE, P, M. */
@@ -35,41 +35,41 @@ ALWAYS_INLINE bool condition(const struct z80_state *s, unsigned code)
 }
 
 /* A jump backwards may close a loop. */
-ALWAYS_INLINE void jump(struct z80 *cpu, uint16_t target)
+ALWAYS_INLINE void jump(struct core *c, uint16_t target)
 {
-    struct z80_state *s = cpu->state;
-    s->pc = s->memptr = target;
-    if (target <= s->instruction_pc && loop_finder_is_due(&cpu->loops))
-        cpu->pause_at = 0;
+    struct z80_state *s = c->state;
+    c->pc = s->memptr = target;
+    if (target <= s->instruction_pc && loop_finder_is_due(&c->cpu->loops))
+        pause_run(c);
 }
 
-ALWAYS_INLINE void jump_relative(struct z80 *cpu, bool taken)
+ALWAYS_INLINE void jump_relative(struct core *c, bool taken)
 {
-    int8_t displacement = (int8_t)fetch_byte(cpu);
+    int8_t displacement = (int8_t)fetch_byte(c);
     if (taken) {
-        cpu->state->cycles += 5;
-        jump(cpu, cpu->state->pc + displacement);
+        c->cycles += 5;
+        jump(c, c->pc + displacement);
     }
 }
 
-ALWAYS_INLINE void jump_absolute(struct z80 *cpu, bool taken)
+ALWAYS_INLINE void jump_absolute(struct core *c, bool taken)
 {
-    cpu->state->memptr = fetch_word(cpu);
+    c->state->memptr = fetch_word(c);
     if (taken)
-        jump(cpu, cpu->state->memptr);
+        jump(c, c->state->memptr);
 }
 
-ALWAYS_INLINE void call(struct z80 *cpu, uint16_t target, bool taken)
+ALWAYS_INLINE void call(struct core *c, uint16_t target, bool taken)
 {
-    struct z80_state *s = cpu->state;
-    s->memptr = target;
+    c->state->memptr = target;
     if (taken) {
-        z80_push(cpu, s->pc);
-        s->pc = target;
+        push(c, c->pc);
+        c->pc = target;
     }
 }
 
-ALWAYS_INLINE void exchange(uint8_t *first, uint8_t *second, unsigned bytes)
+/* Volatile, as in get_pair(). */
+ALWAYS_INLINE void exchange(volatile uint8_t *first, volatile uint8_t *second, unsigned bytes)
 {
     for (unsigned i = 0; i < bytes; i++) {
         uint8_t value = first[i];
@@ -79,60 +79,60 @@ ALWAYS_INLINE void exchange(uint8_t *first, uint8_t *second, unsigned bytes)
 }
 
 /* NOP, EX AF,AF', DJNZ, JR and JR cc. */
-ALWAYS_INLINE void run_relative(struct z80 *cpu, unsigned y)
+ALWAYS_INLINE void run_relative(struct core *c, unsigned y)
 {
-    struct z80_state *s = cpu->state;
+    struct z80_state *s = c->state;
     if (y == 1) {
         exchange(&s->r[Z80_F], &s->alternate[Z80_F], 2);
     } else if (y == 2) {
-        s->cycles++;
-        jump_relative(cpu, --s->r[Z80_B]);
+        c->cycles++;
+        jump_relative(c, --s->r[Z80_B]);
     } else if (y != 0) {
-        jump_relative(cpu, y == 3 || condition(s, y - 4));
+        jump_relative(c, y == 3 || condition(s, y - 4));
     }
 }
 
 /* LD between A and (BC), (DE) or (nn), and between HL and (nn). */
-ALWAYS_INLINE void run_indirect_load(struct z80 *cpu, unsigned y, unsigned hl)
+ALWAYS_INLINE void run_indirect_load(struct core *c, unsigned y, unsigned hl)
 {
-    struct z80_state *s = cpu->state;
+    struct z80_state *s = c->state;
     unsigned pair = y & 6;
     bool loads = y & 1;
-    uint16_t address = pair < Z80_H ? get_pair(s, pair) : fetch_word(cpu);
+    uint16_t address = pair < Z80_H ? get_pair(s, pair) : fetch_word(c);
     s->memptr = address + 1;
     if (pair == Z80_H && loads) {
-        set_pair(s, hl, read_word(cpu, address));
+        set_pair(s, hl, read_word(c, address));
     } else if (pair == Z80_H) {
-        z80_write_word(cpu, address, get_pair(s, hl));
+        write_word(c, address, get_pair(s, hl));
     } else if (loads) {
-        s->r[Z80_A] = read_byte(cpu, address);
+        s->r[Z80_A] = read_byte(c, address);
     } else {
-        z80_write(cpu, address, s->r[Z80_A]);
+        write_byte(c, address, s->r[Z80_A]);
         s->memptr = s->r[Z80_A] << 8 | (uint8_t)s->memptr;
     }
 }
 
-ALWAYS_INLINE void run_count(struct z80 *cpu, unsigned y, unsigned hl, bool down)
+ALWAYS_INLINE void run_count(struct core *c, unsigned y, unsigned hl, bool down)
 {
-    struct z80_state *s = cpu->state;
+    struct z80_state *s = c->state;
     if (y == AT_HL) {
-        uint16_t address = operand_address(cpu, hl, 5);
-        z80_write(cpu, address, count(s, read_cycle(cpu, address, MEMORY_CYCLES + 1), down));
+        uint16_t address = operand_address(c, hl, 5);
+        write_byte(c, address, count(s, read_cycle(c, address, MEMORY_CYCLES + 1), down));
     } else {
         uint8_t *reg = named_register(s, y, hl);
         *reg = count(s, *reg, down);
     }
 }
 
-ALWAYS_INLINE void run_load_immediate(struct z80 *cpu, unsigned y, unsigned hl)
+ALWAYS_INLINE void run_load_immediate(struct core *c, unsigned y, unsigned hl)
 {
     if (y == AT_HL) {
-        uint16_t address = operand_address(cpu, hl, 0);
-        uint8_t value = fetch_byte(cpu);
-        cpu->state->cycles += hl == Z80_H ? 0 : 2;
-        z80_write(cpu, address, value);
+        uint16_t address = operand_address(c, hl, 0);
+        uint8_t value = fetch_byte(c);
+        c->cycles += hl == Z80_H ? 0 : 2;
+        write_byte(c, address, value);
     } else {
-        *named_register(cpu->state, y, hl) = fetch_byte(cpu);
+        *named_register(c->state, y, hl) = fetch_byte(c);
     }
 }
 
@@ -167,42 +167,42 @@ ALWAYS_INLINE void run_on_accumulator(struct z80_state *s, unsigned y, enum z80_
     }
 }
 
-ALWAYS_INLINE void run_add_to_hl(struct z80_state *s, unsigned opcode, unsigned hl)
+ALWAYS_INLINE void run_add_to_hl(struct core *c, unsigned opcode, unsigned hl)
 {
+    struct z80_state *s = c->state;
     unsigned kept = s->r[Z80_F] & FLAGS_SZP;
-    set_pair(s, hl, wide_sum(s, get_pair(s, hl), get_wide(s, opcode, hl), 0, false));
+    set_pair(s, hl, wide_sum(c, get_pair(s, hl), get_wide(s, opcode, hl), 0, false));
     set_flags(s, kept | (s->r[Z80_F] & ~FLAGS_SZP));
 }
 
 /* Opcodes $00-$3F. */
-ALWAYS_INLINE void run_first_group(struct z80 *cpu, unsigned opcode, unsigned hl,
-                                   enum z80_last last)
+ALWAYS_INLINE void run_first_group(struct core *c, unsigned opcode, unsigned hl, enum z80_last last)
 {
-    struct z80_state *s = cpu->state;
+    struct z80_state *s = c->state;
     unsigned y = field_y(opcode);
     switch (field_z(opcode)) {
     case 0:
-        run_relative(cpu, y);
+        run_relative(c, y);
         break;
     case 1:
         if (y & 1)
-            run_add_to_hl(s, opcode, hl);
+            run_add_to_hl(c, opcode, hl);
         else
-            set_wide(s, opcode, hl, fetch_word(cpu));
+            set_wide(s, opcode, hl, fetch_word(c));
         break;
     case 2:
-        run_indirect_load(cpu, y, hl);
+        run_indirect_load(c, y, hl);
         break;
     case 3:
         set_wide(s, opcode, hl, get_wide(s, opcode, hl) + (y & 1 ? -1 : 1));
-        s->cycles += 2;
+        c->cycles += 2;
         break;
     case 4:
     case 5:
-        run_count(cpu, y, hl, opcode & 1);
+        run_count(c, y, hl, opcode & 1);
         break;
     case 6:
-        run_load_immediate(cpu, y, hl);
+        run_load_immediate(c, y, hl);
         break;
     default:
         run_on_accumulator(s, y, last);
@@ -210,129 +210,131 @@ ALWAYS_INLINE void run_first_group(struct z80 *cpu, unsigned opcode, unsigned hl
 }
 
 /* Opcodes $40-$7F. Beside (IX+d), H and L are themselves. */
-ALWAYS_INLINE void run_load(struct z80 *cpu, unsigned to, unsigned from, unsigned hl)
+ALWAYS_INLINE void run_load(struct core *c, unsigned to, unsigned from, unsigned hl)
 {
-    struct z80_state *s = cpu->state;
-    if (to == AT_HL && from == AT_HL)
+    struct z80_state *s = c->state;
+    if (to == AT_HL && from == AT_HL) {
         s->halted = true;
-    else if (to == AT_HL)
-        z80_write(cpu, operand_address(cpu, hl, 5), s->r[from]);
-    else
-        *named_register(s, to, from == AT_HL ? Z80_H : hl) = read_operand(cpu, from, hl);
+        pause_run(c);
+    } else if (to == AT_HL) {
+        write_byte(c, operand_address(c, hl, 5), s->r[from]);
+    } else {
+        *named_register(s, to, from == AT_HL ? Z80_H : hl) = read_operand(c, from, hl);
+    }
 }
 
 /* POP, RET, EXX, JP (HL) and LD SP,HL. */
-ALWAYS_INLINE void run_pop_column(struct z80 *cpu, unsigned opcode, unsigned hl)
+ALWAYS_INLINE void run_pop_column(struct core *c, unsigned opcode, unsigned hl)
 {
-    struct z80_state *s = cpu->state;
+    struct z80_state *s = c->state;
     switch (field_y(opcode)) {
     case 1:
-        s->pc = s->memptr = pop(cpu);
+        c->pc = s->memptr = pop(c);
         break;
     case 3:
         exchange(s->r, s->alternate, Z80_F);
         break;
     case 5:
-        s->pc = get_pair(s, hl);
+        c->pc = get_pair(s, hl);
         break;
     case 6:
-        set_pair(s, Z80_F, __builtin_bswap16(pop(cpu)));
+        set_pair(s, Z80_F, __builtin_bswap16(pop(c)));
         break;
     case 7:
         s->sp = get_pair(s, hl);
-        s->cycles += 2;
+        c->cycles += 2;
         break;
     default:
-        set_wide(s, opcode, hl, pop(cpu));
+        set_wide(s, opcode, hl, pop(c));
     }
 }
 
-ALWAYS_INLINE void run_exchange_with_stack(struct z80 *cpu, unsigned hl)
+ALWAYS_INLINE void run_exchange_with_stack(struct core *c, unsigned hl)
 {
-    struct z80_state *s = cpu->state;
-    s->memptr = pop(cpu);
-    z80_push(cpu, get_pair(s, hl));
+    struct z80_state *s = c->state;
+    s->memptr = pop(c);
+    push(c, get_pair(s, hl));
     set_pair(s, hl, s->memptr);
-    s->cycles += 2;
+    c->cycles += 2;
 }
 
 /* JP, OUT (n),A, IN A,(n), EX (SP),HL, EX DE,HL, DI and EI. */
-ALWAYS_INLINE void run_jump_column(struct z80 *cpu, unsigned y, unsigned hl)
+ALWAYS_INLINE void run_jump_column(struct core *c, unsigned y, unsigned hl)
 {
-    struct z80_state *s = cpu->state;
+    struct z80_state *s = c->state;
     uint8_t *a = &s->r[Z80_A];
     if (y == 0) {
-        jump_absolute(cpu, true);
+        jump_absolute(c, true);
     } else if (y == 2) {
-        uint8_t port = fetch_byte(cpu);
-        z80_out(cpu, *a << 8 | port, *a);
+        uint8_t port = fetch_byte(c);
+        write_port(c, *a << 8 | port, *a);
         s->memptr = *a << 8 | (uint8_t)(port + 1);
     } else if (y == 3) {
-        s->memptr = *a << 8 | fetch_byte(cpu);
-        *a = z80_in(cpu, s->memptr++);
+        s->memptr = *a << 8 | fetch_byte(c);
+        *a = read_port(c, s->memptr++);
     } else if (y == 4) {
-        run_exchange_with_stack(cpu, hl);
+        run_exchange_with_stack(c, hl);
     } else if (y == 5) {
         exchange(&s->r[Z80_D], &s->r[Z80_H], 2);
     } else {
         s->iff1 = s->iff2 = y == 7;
         s->last = y == 7 ? Z80_LAST_EI : Z80_LAST_PLAIN;
+        pause_if_interrupted(c);
     }
 }
 
 /* Opcodes $C0-$FF, but for the four prefixes. */
-ALWAYS_INLINE void run_last_group(struct z80 *cpu, unsigned opcode, unsigned hl)
+ALWAYS_INLINE void run_last_group(struct core *c, unsigned opcode, unsigned hl)
 {
-    struct z80_state *s = cpu->state;
+    struct z80_state *s = c->state;
     unsigned y = field_y(opcode);
     switch (field_z(opcode)) {
     case 0:
-        s->cycles++;
+        c->cycles++;
         if (condition(s, y))
-            s->pc = s->memptr = pop(cpu);
+            c->pc = s->memptr = pop(c);
         break;
     case 1:
-        run_pop_column(cpu, opcode, hl);
+        run_pop_column(c, opcode, hl);
         break;
     case 2:
-        jump_absolute(cpu, condition(s, y));
+        jump_absolute(c, condition(s, y));
         break;
     case 3:
-        run_jump_column(cpu, y, hl);
+        run_jump_column(c, y, hl);
         break;
     case 4:
-        call(cpu, fetch_word(cpu), condition(s, y));
+        call(c, fetch_word(c), condition(s, y));
         break;
     case 5:
         if (y == 1)
-            call(cpu, fetch_word(cpu), true);
+            call(c, fetch_word(c), true);
         else
-            z80_push(cpu,
-                     y == Z80_F ? __builtin_bswap16(get_pair(s, Z80_F)) : get_wide(s, opcode, hl));
+            push(c, y == Z80_F ? __builtin_bswap16(get_pair(s, Z80_F)) : get_wide(s, opcode, hl));
         break;
     case 6:
-        alu(s, y, fetch_byte(cpu));
+        alu(s, y, fetch_byte(c));
         break;
     default:
-        call(cpu, 8 * y, true);
+        call(c, 8 * y, true);
     }
 }
 
 /* `last` is what the instruction before left. */
-ALWAYS_INLINE void run_base(struct z80 *cpu, unsigned opcode, unsigned hl, enum z80_last last)
+ALWAYS_INLINE void run_base(struct core *c, unsigned opcode, unsigned hl, enum z80_last last)
 {
     switch (opcode >> 6) {
     case 0:
-        run_first_group(cpu, opcode, hl, last);
+        run_first_group(c, opcode, hl, last);
         break;
     case 1:
-        run_load(cpu, field_y(opcode), field_z(opcode), hl);
+        run_load(c, field_y(opcode), field_z(opcode), hl);
         break;
     case 2:
-        alu(cpu->state, field_y(opcode), read_operand(cpu, field_z(opcode), hl));
+        alu(c->state, field_y(opcode), read_operand(c, field_z(opcode), hl));
         break;
     default:
-        run_last_group(cpu, opcode, hl);
+        run_last_group(c, opcode, hl);
     }
 }
 

@@ -21,35 +21,37 @@ ALWAYS_INLINE uint8_t operate(struct z80_state *s, unsigned opcode, uint8_t valu
     }
 }
 
-static void operate_on_memory(struct z80 *cpu, unsigned opcode, uint16_t address)
+ALWAYS_INLINE void operate_on_memory(struct core *c, unsigned opcode, uint16_t address)
 {
-    struct z80_state *s = cpu->state;
-    uint8_t result =
-        operate(s, opcode, read_cycle(cpu, address, MEMORY_CYCLES + 1), s->memptr >> 8);
+    struct z80_state *s = c->state;
+    uint8_t result = operate(s, opcode, read_cycle(c, address, MEMORY_CYCLES + 1), s->memptr >> 8);
     if (opcode >> 6 == GROUP_BIT)
         return;
-    z80_write(cpu, address, result);
+    write_byte(c, address, result);
     /* An indexed form that names a register leaves a copy there. */
     if (field_z(opcode) != AT_HL)
         s->r[field_z(opcode)] = result;
 }
 
-uint8_t z80_run_bits(struct z80 *cpu)
+void z80_run_bits(struct z80 *cpu)
 {
+    struct core core = core_load(cpu);
     struct z80_state *s = cpu->state;
-    uint8_t opcode = fetch_opcode(cpu), *reg = &s->r[field_z(opcode)];
+    uint8_t opcode = fetch_opcode(&core), *reg = &s->r[field_z(opcode)];
     if (field_z(opcode) == AT_HL)
-        operate_on_memory(cpu, opcode, get_pair(s, Z80_H));
+        operate_on_memory(&core, opcode, get_pair(s, Z80_H));
     else
         *reg = operate(s, opcode, *reg, *reg);
-    return opcode;
+    core_store(&core);
 }
 
 void z80_run_indexed_bits(struct z80 *cpu, unsigned hl)
 {
+    struct core core = core_load(cpu);
     struct z80_state *s = cpu->state;
-    s->memptr = get_pair(s, hl) + (int8_t)fetch_byte(cpu);
-    uint8_t opcode = fetch_byte(cpu);
-    s->cycles += 2;
-    operate_on_memory(cpu, opcode, s->memptr);
+    s->memptr = get_pair(s, hl) + (int8_t)fetch_byte(&core);
+    uint8_t opcode = fetch_byte(&core);
+    core.cycles += 2;
+    operate_on_memory(&core, opcode, s->memptr);
+    core_store(&core);
 }

@@ -9,7 +9,7 @@ enum { OP_DJNZ = 0x10, OP_JR_NZ = 0x20, OP_JP_NZ = 0xc2, OP_LD_A = 0x78, OP_OR =
 struct pass {
     struct z80_state start;
     size_t journal_mark;
-    unsigned count;
+    unsigned count; /* 0 if it was not watched */
     unsigned opcodes[LOOP_MAX_INSTRUCTIONS];
     unsigned last_to_set_flags; /* its index, or LOOP_MAX_INSTRUCTIONS */
 };
@@ -27,24 +27,56 @@ struct effect {
     bool tests_pair; /* the one counter is a pair, whose halves are ORed into A */
 };
 
-/* Returns whether the CPU came back to where it was. */
-static bool run_pass(struct z80 *cpu, struct pass *pass)
+static void begin_pass(struct z80 *cpu, struct pass *pass)
 {
-    struct z80_state *s = cpu->state;
-    pass->start = *s;
-    pass->journal_mark = loop_journal_mark(cpu->journal);
+    pass->start = *cpu->state;
+    pass->journal_mark = loop_finder_mark(&cpu->loops, cpu->journal);
     pass->count = 0;
+}
+
+static bool can_go_on(const struct z80 *cpu, uint64_t until)
+{
+    return cpu->state->cycles < until && !is_diverted(cpu->state) && !cpu->loops.spoiled;
+}
+
+/* At full speed from one backward jump to the next, with no record of the opcodes. Returns whether
+ * the CPU came back to where it was. */
+static bool run_pass(struct z80 *cpu, struct pass *pass, uint64_t until)
+{
+    begin_pass(cpu, pass);
+    for (unsigned jumps = 0; jumps < LOOP_MAX_JUMPS && can_go_on(cpu, until); jumps++) {
+        cpu->loops.countdown = 0;
+        z80_execute(cpu, until);
+        if (cpu->state->pc == pass->start.pc)
+            return can_go_on(cpu, until);
+    }
+    return false;
+}
+
+/* The first opcode, with the second below it after PREFIX_BITS. Code that is not in RAM cannot be
+ * looked at, and passes for a prefix, which may use every register. */
+static unsigned next_opcode(const struct z80 *cpu)
+{
+    unsigned pc = cpu->state->pc;
+    if (pc + 1 >= cpu->ram_end)
+        return PREFIX_EXTENDED;
+    unsigned opcode = cpu->ram[pc % Z80_RAM_BYTES];
+    return opcode == PREFIX_BITS ? opcode << 8 | cpu->ram[(pc + 1) % Z80_RAM_BYTES] : opcode;
+}
+
+/* As run_pass(), but one instruction at a time. */
+static bool watch_pass(struct z80 *cpu, struct pass *pass, uint64_t until)
+{
+    begin_pass(cpu, pass);
     pass->last_to_set_flags = LOOP_MAX_INSTRUCTIONS;
-    cpu->pause_at = 0;
-    while (s->cycles < cpu->until && !is_diverted(s) && !cpu->loops.spoiled) {
-        if (pass->count && s->pc == pass->start.pc)
-            return true;
-        if (pass->count == LOOP_MAX_INSTRUCTIONS)
-            break;
-        pass->opcodes[pass->count] = z80_execute(cpu);
-        if (s->last == Z80_LAST_SET_FLAGS)
+    while (pass->count < LOOP_MAX_INSTRUCTIONS && can_go_on(cpu, until)) {
+        pass->opcodes[pass->count] = next_opcode(cpu);
+        z80_execute(cpu, 0);
+        if (cpu->state->last == Z80_LAST_SET_FLAGS)
             pass->last_to_set_flags = pass->count;
         pass->count++;
+        if (cpu->state->pc == pass->start.pc)
+            return can_go_on(cpu, until);
     }
     return false;
 }
@@ -179,20 +211,28 @@ static uint64_t passes_alike(const struct z80 *cpu, const struct pass *pass, str
     return passes;
 }
 
-void z80_skip_loop(struct z80 *cpu)
+/* Returns how many more passes will be like the last. Only a loop that counts need be watched. */
+static uint64_t try_loop(struct z80 *cpu, struct pass *pass, struct effect *effect, uint64_t until)
+{
+    if (!run_pass(cpu, pass, until))
+        return 0;
+    bool is_still = passes_alike(cpu, pass, effect);
+    if (is_still && !cpu->is_traced)
+        return UINT64_MAX;
+    bool is_closed = is_still ? run_pass(cpu, pass, until) : watch_pass(cpu, pass, until);
+    return is_closed ? passes_alike(cpu, pass, effect) : 0;
+}
+
+void z80_skip_loop(struct z80 *cpu, uint64_t until)
 {
     struct z80_state *s = cpu->state;
-    if (!loop_finder_begin(&cpu->loops, &cpu->bus.gate))
+    if (!loop_finder_begin(&cpu->loops, &cpu->bus.gate, s->cycles))
         return;
     struct pass pass;
-    bool closed = true;
-    for (unsigned i = 0; i < LOOP_PASSES_RUN && closed; i++)
-        closed = run_pass(cpu, &pass);
-
     struct effect effect = {0};
+    uint64_t passes = try_loop(cpu, &pass, &effect, until);
     uint64_t pass_cycles = s->cycles - pass.start.cycles;
-    uint64_t passes = loop_finder_end(&cpu->loops, &cpu->bus.gate, s->cycles, &cpu->until,
-                                      pass_cycles, closed ? passes_alike(cpu, &pass, &effect) : 0);
+    passes = loop_finder_end(&cpu->loops, &cpu->bus.gate, s->cycles, &until, pass_cycles, passes);
     if (passes == 0)
         return;
     s->cycles += passes * pass_cycles;

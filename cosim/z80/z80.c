@@ -1,46 +1,47 @@
 /* The run loop, prefixes and interrupts. */
-#include "cosim/base/console.h"
 #include "cosim/z80/base.h"
 
 enum { ACKNOWLEDGE_CYCLES = 6, MODE_1_HANDLER = 0x38, RST_TARGET_MASK = 0x38 };
 
-static void run_indexed(struct z80 *cpu, unsigned hl, enum z80_last last)
+NEVER_INLINE void run_indexed(struct z80 *cpu, unsigned hl, enum z80_last last)
 {
-    unsigned opcode = fetch_opcode(cpu);
-    if (opcode == PREFIX_IX || opcode == PREFIX_IY)
+    struct core core = core_load(cpu);
+    unsigned opcode = fetch_opcode(&core);
+    core_store(&core);
+    if (opcode == PREFIX_IX || opcode == PREFIX_IY) {
         cpu->state->last = opcode == PREFIX_IX ? Z80_LAST_PREFIX_IX : Z80_LAST_PREFIX_IY;
-    else if (opcode == PREFIX_BITS)
+        pause_run(&core);
+    } else if (opcode == PREFIX_BITS) {
         z80_run_indexed_bits(cpu, hl);
-    else if (opcode == PREFIX_EXTENDED)
+    } else if (opcode == PREFIX_EXTENDED) {
         z80_run_extended(cpu);
-    else
-        run_base(cpu, opcode, hl, last);
+    } else {
+        run_base(&core, opcode, hl, last);
+        core_store(&core);
+    }
 }
 
-ALWAYS_INLINE unsigned run_opcode(struct z80 *cpu, unsigned opcode, enum z80_last last)
+ALWAYS_INLINE void run_prefixed(struct core *c, unsigned prefix, enum z80_last last)
 {
-    if (opcode == PREFIX_BITS)
-        return PREFIX_BITS << 8 | z80_run_bits(cpu);
-    if (opcode == PREFIX_IX || opcode == PREFIX_IY)
-        run_indexed(cpu, opcode == PREFIX_IX ? Z80_IXH : Z80_IYH, last);
-    else if (opcode == PREFIX_EXTENDED)
-        z80_run_extended(cpu);
+    core_store(c);
+    if (prefix == PREFIX_BITS)
+        z80_run_bits(c->cpu);
+    else if (prefix == PREFIX_EXTENDED)
+        z80_run_extended(c->cpu);
     else
-        run_base(cpu, opcode, Z80_H, last);
-    return opcode;
+        run_indexed(c->cpu, prefix == PREFIX_IX ? Z80_IXH : Z80_IYH, last);
+    *c = core_load(c->cpu);
 }
 
-/* A handler returns as z80_execute() does. */
-typedef unsigned handler_fn(struct z80 *cpu, enum z80_last last, unsigned chain);
-static handler_fn *const handlers[UINT8_MAX + 1];
-
-ALWAYS_INLINE unsigned dispatch(struct z80 *cpu, unsigned chain)
+ALWAYS_INLINE void run_opcode(struct core *c, unsigned opcode)
 {
-    struct z80_state *s = cpu->state;
-    enum z80_last last = s->last;
-    s->last = Z80_LAST_PLAIN;
-    s->instruction_pc = s->pc;
-    return handlers[fetch_opcode(cpu)](cpu, last, chain);
+    enum z80_last last = c->state->last;
+    c->state->last = Z80_LAST_PLAIN;
+    if (opcode == PREFIX_BITS || opcode == PREFIX_IX || opcode == PREFIX_EXTENDED ||
+        opcode == PREFIX_IY)
+        run_prefixed(c, opcode, last);
+    else
+        run_base(c, opcode, Z80_H, last);
 }
 
 /* clang-format off */
@@ -54,22 +55,27 @@ ALWAYS_INLINE unsigned dispatch(struct z80 *cpu, unsigned chain)
     EACH_IN_ROW(F, 0xc) EACH_IN_ROW(F, 0xd) EACH_IN_ROW(F, 0xe) EACH_IN_ROW(F, 0xf)
 /* clang-format on */
 
-#define AS_FUNCTION(opcode)                                                                     \
-    static unsigned handle_##opcode(struct z80 *cpu, enum z80_last last, unsigned chain)        \
-    {                                                                                           \
-        unsigned done = run_opcode(cpu, opcode, last);                                          \
-        if (UNLIKELY(cpu->state->cycles >= cpu->pause_at || is_diverted(cpu->state) || !chain)) \
-            return done;                                                                        \
-        return dispatch(cpu, chain - 1);                                                        \
-    }
-EACH_OPCODE(AS_FUNCTION)
+/* Each opcode's code ends in a jump of its own to the next, as a host predicts that best. */
+#define DISPATCH()                        \
+    core.state->instruction_pc = core.pc; \
+    goto *labels[fetch_opcode(&core)]
+#define AS_LABEL(opcode) &&run_##opcode,
+#define AS_CODE(opcode)                         \
+    run_##opcode : run_opcode(&core, opcode);   \
+    if (UNLIKELY(core.cycles >= cpu->pause_at)) \
+        goto paused;                            \
+    DISPATCH();
 
-#define AS_POINTER(opcode) handle_##opcode,
-static handler_fn *const handlers[UINT8_MAX + 1] = {EACH_OPCODE(AS_POINTER)};
-
-unsigned z80_execute(struct z80 *cpu)
+void z80_execute(struct z80 *cpu, uint64_t until)
 {
-    return dispatch(cpu, MAX_CHAIN);
+    static const void *const labels[] = {EACH_OPCODE(AS_LABEL)};
+    struct core core = core_load(cpu);
+    cpu->pause_at = until;
+    pause_if_interrupted(&core); /* after EI */
+    DISPATCH();
+    EACH_OPCODE(AS_CODE)
+paused:
+    core_store(&core);
 }
 
 static void take_interrupt(struct z80 *cpu)
@@ -83,17 +89,18 @@ static void take_interrupt(struct z80 *cpu)
     s->refresh++;
     uint8_t supplied = cpu->bus.acknowledge ? cpu->bus.acknowledge(cpu->bus.context) : FLOATING_BUS;
     s->cycles += ACKNOWLEDGE_CYCLES;
-    z80_push(cpu, s->pc);
-    s->pc = s->memptr = s->mode == 2   ? read_word(cpu, s->i << 8 | supplied)
-                        : s->mode == 1 ? MODE_1_HANDLER
-                                       : supplied & RST_TARGET_MASK;
+    struct core core = core_load(cpu);
+    push(&core, core.pc);
+    core.pc = s->memptr = s->mode == 2   ? read_word(&core, s->i << 8 | supplied)
+                          : s->mode == 1 ? MODE_1_HANDLER
+                                         : supplied & RST_TARGET_MASK;
+    core_store(&core);
 }
 
 /* A halted Z80 fetches and ignores one opcode after another; the bus does not see them here. */
-static void stay_halted(struct z80 *cpu)
+static void stay_halted(struct z80_state *s, uint64_t until)
 {
-    struct z80_state *s = cpu->state;
-    uint64_t fetches = (cpu->until - s->cycles + FETCH_CYCLES - 1) / FETCH_CYCLES;
+    uint64_t fetches = (until - s->cycles + FETCH_CYCLES - 1) / FETCH_CYCLES;
     s->cycles += fetches * FETCH_CYCLES;
     s->refresh += fetches;
 }
@@ -101,29 +108,22 @@ static void stay_halted(struct z80 *cpu)
 void z80_run(struct z80 *cpu, uint64_t until)
 {
     struct z80_state *s = cpu->state;
-    cpu->until = until;
-    while (s->cycles < cpu->until) {
+    loop_finder_mark(&cpu->loops, cpu->journal);
+    while (s->cycles < until) {
         if (!is_diverted(s)) {
-            cpu->pause_at = cpu->until;
-            z80_execute(cpu);
+            z80_execute(cpu, until);
             if (cpu->loops.countdown < 0)
-                z80_skip_loop(cpu);
+                z80_skip_loop(cpu, until);
         } else if (s->last >= Z80_LAST_PREFIX_IX) {
             unsigned hl = s->last == Z80_LAST_PREFIX_IX ? Z80_IXH : Z80_IYH;
             s->last = Z80_LAST_PLAIN;
             run_indexed(cpu, hl, Z80_LAST_PLAIN);
-        } else if (s->interrupt && s->iff1) {
+        } else if (is_interrupted(s)) {
             take_interrupt(cpu);
         } else {
-            stay_halted(cpu);
+            stay_halted(s, until);
         }
     }
-}
-
-void z80_stop(struct z80 *cpu, uint64_t until)
-{
-    cpu->until = time_min(cpu->until, until);
-    cpu->pause_at = time_min(cpu->pause_at, until);
 }
 
 void z80_reset(struct z80_state *state)

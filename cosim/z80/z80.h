@@ -8,7 +8,7 @@
 #include <assert.h>
 #include <stdbool.h>
 
-enum { Z80_PAGE_BYTES = 0x2000, Z80_PAGES = 8 };
+enum { Z80_RAM_BYTES = 0x2000 };
 
 /* The first eight are numbered as in opcodes, with F in the place of (HL). */
 enum z80_register {
@@ -52,40 +52,43 @@ struct z80_state {
     uint8_t mode;          /* of interrupts */
     bool iff1, iff2;
     bool halted;
-    bool interrupt; /* the INT pin is asserted; the board sets this at will, from the bus too */
+    bool interrupt; /* the INT pin is asserted; the board sets this between runs, or in
+                       `acknowledge` */
     uint8_t last;   /* enum z80_last */
     uint8_t unused[3];
 };
 static_assert(sizeof(struct z80_state) == 48, "no padding");
 
-/* Each call is made with `cycles` at the start of the machine cycle. Any of them may add wait
- * states to `cycles`, change the page tables and call z80_stop(). */
+/* Each call is made with `cycles` at the start of the machine cycle, and may add wait states to it.
+ * `pc` and `refresh` are up to date only between runs. */
 struct z80_bus {
     void *context;
     uint8_t (*read)(void *context, uint16_t address);
-    void (*write)(void *context, uint16_t address, uint8_t value);
+    /* Returns whether it was idle: it changed nothing but what it saved in the journal. */
+    bool (*write)(void *context, uint16_t address, uint8_t value);
     /* These three may be NULL, for a bus that floats high. `acknowledge` returns the byte that the
      * interrupting device supplies, which in mode 0 is taken to be an RST. */
     uint8_t (*in)(void *context, uint16_t port);
     void (*out)(void *context, uint16_t port, uint8_t value);
     uint8_t (*acknowledge)(void *context);
-    /* Times are in T-states, and `steady_until` also answers for the pages. A loop that calls
-     * anything here but `read` is never skipped. With `begin` NULL no loop is. */
+    /* Times are in T-states, and `steady_until` also answers for the RAM. A loop that calls
+     * anything here but `read`, or an idle `write`, is never skipped. With `begin` NULL no loop is.
+     */
     struct loop_gate gate;
 };
 
-/* The board zeroes this and sets the fields above `until`. Only the state is guest state, and it
+/* The board zeroes this and sets the fields above `pause_at`. Only the state is guest state, and it
  * may be replaced at will between two runs. */
 struct z80 {
     struct z80_state *state;
     struct z80_bus bus;
-    struct journal *journal; /* needed with `write_pages`; not to be cut during a run */
-    /* Memory that is reached with no wait and no call. NULL leaves a page to the bus. */
-    const uint8_t *read_pages[Z80_PAGES];
-    uint8_t *write_pages[Z80_PAGES];
+    struct journal *journal; /* needed with `ram`; not to be cut during a run */
+    /* Z80_RAM_BYTES, repeated below `ram_end`, that are reached with no wait and no call. */
+    uint8_t *ram;
+    uint32_t ram_end;
+    bool is_traced; /* by the bus */
 
-    uint64_t until;
-    uint64_t pause_at; /* `until`, or 0 when it is time to look for a loop */
+    uint64_t pause_at; /* the end of the run, or 0 when the next boundary needs a closer look */
     struct loop_finder loops;
 };
 
@@ -95,8 +98,5 @@ void z80_reset(struct z80_state *state);
 /* Runs until `cycles` is at or past `until`, at the first boundary between instructions. A halted
  * CPU has one every four T-states. How a stretch of time is cut into calls changes no result. */
 void z80_run(struct z80 *cpu, uint64_t until);
-
-/* Lowers the running z80_run()'s `until`; 0 ends it at the next boundary. */
-void z80_stop(struct z80 *cpu, uint64_t until);
 
 #endif

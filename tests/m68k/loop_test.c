@@ -4,6 +4,7 @@
 #include "tests/support/random_loops.h"
 
 enum { PROGRAMS = 1500, STRETCHES = 6, SUBROUTINE = 0x2000, MAX_WORDS = 32 };
+enum { TRACE_BIT = 0x8000, TRACE_VECTOR = 9, LONG_RUN = 500000 };
 
 /* A0 is the device, A1 is RAM and A2 is a subroutine. */
 static const uint16_t skippable[][6] = {
@@ -60,10 +61,10 @@ static struct rig *new_looper(const uint16_t *words, size_t count, bool skips)
     return rig;
 }
 
-/* Only the one that skips has its time cut in two. */
+/* Only the one that skips has its time cut in two, at a point that its skips put off. */
 static void run_both(struct rig *rigs[2], uint64_t cut, uint64_t until, unsigned seed)
 {
-    m68k_run(&rigs[1]->cpu, cut);
+    m68k_run_on(&rigs[1]->cpu, cut, until);
     for (unsigned i = 0; i < 2; i++)
         m68k_run(&rigs[i]->cpu, until);
     if (memcmp(&rigs[0]->state, &rigs[1]->state, sizeof rigs[0]->state) != 0 ||
@@ -74,15 +75,60 @@ static void run_both(struct rig *rigs[2], uint64_t cut, uint64_t until, unsigned
 
 START_TEST(common_loops_are_skipped)
 {
-    enum { CYCLES = 500000 };
     struct rig *rigs[2];
     for (unsigned i = 0; i < 2; i++) {
         rigs[i] = new_looper(skippable[_i], COUNT_OF(skippable[_i]), i);
         rigs[i]->state.r[M68K_D0] = 0xffff;
     }
-    run_both(rigs, 0, CYCLES, _i);
-    ck_assert_uint_gt(rigs[1]->device.cycles_granted, CYCLES - 1000);
+    run_both(rigs, 0, LONG_RUN, _i);
+    ck_assert_uint_gt(rigs[1]->device.cycles_granted, LONG_RUN - 1000);
     ck_assert_uint_lt(rigs[1]->device.reads, 20);
+    rig_free(rigs[0]);
+    rig_free(rigs[1]);
+}
+END_TEST
+
+START_TEST(skipped_time_puts_off_the_end_of_a_run)
+{
+    /* dbra d0; addq.l #1,DATA; bra to that */
+    struct rig *rig = new_looper(WORDS(0x51c8, 0xfffe, 0x52b8, DATA, 0x60fa), true);
+    rig->state.r[M68K_D0] = 10000;
+    m68k_run_on(&rig->cpu, 1000, LONG_RUN);
+    ck_assert_uint_gt(rig->cpu.skipped_cycles, 99000);
+    ck_assert_uint_lt(rig->state.cycles - (rig->cpu.skipped_cycles + 1000), 30);
+    rig_free(rig);
+}
+END_TEST
+
+/* Polls, with SR's trace bit set or a trap in them, and the first word of the trace's handler. */
+static const struct {
+    uint16_t words[6], handler;
+    bool is_skipped_in_a_trace;
+} with_exceptions[] = {
+    {{MOVE_TO_SR, 0xa000, 0x4a50, 0x67fc}, NOP, true},
+    {{MOVE_TO_SR, 0x8000, 0x5281, 0x4a50, 0x67fa}, NOP, true},  /* counts, in user mode */
+    {{MOVE_TO_SR, 0xa000, 0x4a50, 0x67fc}, 0x4e92, false},      /* the handler makes a call */
+    {{MOVE_TO_SR, 0xa000, 0x4e92, 0x67fc}, NOP, false},         /* the loop does */
+    {{0x4e41, MOVE_TO_SR, 0xa000, 0x4a50, 0x67fc}, NOP, false}, /* in the handler of trap #1 */
+    {{0x4e40, 0x4a50, 0x67fa}, NOP, false},                     /* trap #0 */
+};
+
+START_TEST(a_loop_with_exceptions_is_skipped_if_no_trace_would_mislead)
+{
+    enum { TRAP_1_VECTOR = 33 };
+    bool is_traced = _i % 2;
+    struct rig *rigs[2];
+    for (unsigned i = 0; i < 2; i++) {
+        rigs[i] = new_looper(with_exceptions[_i / 2].words, COUNT_OF(with_exceptions->words), i);
+        rig_put(rigs[i], handler_of(TRACE_VECTOR), &with_exceptions[_i / 2].handler, 1);
+        rig_put(rigs[i], 4 * TRAP_1_VECTOR, WORDS(0, PROGRAM + 2));
+        rigs[i]->cpu.trace = is_traced ? &rigs[i]->trace : NULL;
+    }
+    run_both(rigs, 0, LONG_RUN, _i);
+    if (!is_traced || with_exceptions[_i / 2].is_skipped_in_a_trace)
+        ck_assert_uint_lt(rigs[1]->device.reads, 20);
+    else
+        ck_assert_uint_eq(rigs[1]->device.reads, rigs[0]->device.reads);
     rig_free(rigs[0]);
     rig_free(rigs[1]);
 }
@@ -146,6 +192,10 @@ static bool compare_runs(unsigned seed, bool wild)
     for (unsigned number = 0; number < 4; number++)
         rigs[0]->state.r[number] = rigs[1]->state.r[number] = near_an_edge(&random);
     rigs[0]->device.period_cycles = rigs[1]->device.period_cycles = 1 + random_below(&random, 9000);
+    for (unsigned i = 0; i < 2; i++) {
+        rigs[i]->state.system |= seed % 3 == 0 ? TRACE_BIT : 0;
+        rigs[i]->cpu.trace = seed % 2 ? &rigs[i]->trace : NULL;
+    }
     for (unsigned address = HANDLERS; wild && address < DATA; address++)
         rigs[0]->ram[address] = rigs[1]->ram[address] = random_below(&random, 256);
 
@@ -174,6 +224,9 @@ Suite *test_suite(void)
 {
     TCase *tests = tcase_create("loops");
     tcase_add_loop_test(tests, common_loops_are_skipped, 0, COUNT_OF(skippable));
+    tcase_add_test(tests, skipped_time_puts_off_the_end_of_a_run);
+    tcase_add_loop_test(tests, a_loop_with_exceptions_is_skipped_if_no_trace_would_mislead, 0,
+                        2 * COUNT_OF(with_exceptions));
     tcase_add_loop_test(tests, a_counter_that_is_looked_at_is_not_skipped, 0, COUNT_OF(devious));
     tcase_add_test(tests, random_programs_give_the_same_state);
     Suite *suite = suite_create("m68k loops");

@@ -228,6 +228,28 @@ START_TEST(each_absent_feature_is_traced_once)
 }
 END_TEST
 
+START_TEST(mapped_vectors_take_no_wait_and_no_call)
+{
+    enum { TRAP_0 = 32, TRAP_CYCLES = 34 };
+    uint8_t vectors[4 * (TRAP_0 + 1)];
+    store32(&vectors[4 * TRAP_0], RIG_V_HANDLER);
+    struct rig *rig = rig_new();
+    store32(&rig->rom[4 * (TRAP_0 + 1)], RIG_H_HANDLER);
+    EMIT(rig, 0x4e40, 0x4e41);
+    rig_power_on(rig, (struct rig_options){0});
+    md_map_vectors(rig->md, vectors, TRAP_0 + 1);
+    uint64_t start = rig->state.m68k.cycles;
+    md_run(rig->md, md_time(&rig->state) + 1);
+    ck_assert_uint_eq(rig->state.m68k.pc, RIG_V_HANDLER);
+    ck_assert_uint_eq(rig->state.m68k.cycles - start, TRAP_CYCLES);
+    ck_assert_uint_eq(rig->port_reads, 0);
+    for (unsigned step = 0; step < 2; step++)
+        md_run(rig->md, md_time(&rig->state) + 1);
+    ck_assert_uint_eq(rig->state.m68k.pc, RIG_H_HANDLER);
+    rig_free(rig);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     const TTest *tests[] = {
@@ -241,6 +263,7 @@ Suite *test_suite(void)
         lines_show_changes_in_mid_frame,
         reset_button_is_a_warm_start,
         each_absent_feature_is_traced_once,
+        mapped_vectors_take_no_wait_and_no_call,
     };
     return RIG_SUITE("board", tests);
 }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 enum { SEEDS = 120, FRAMES = 6, STEPS = 40, FLAG = RIG_RAM + 0x100, LOG = RIG_RAM + 0x200 };
+enum { TRACE_VECTOR = 9 };
 
 static unsigned below(unsigned short random[3], unsigned limit)
 {
@@ -179,7 +180,7 @@ static void visit_z80(struct writer *writer)
 static void write_step(struct writer *writer)
 {
     struct rig *rig = writer->rig;
-    switch (pick(writer, 18)) {
+    switch (pick(writer, 19)) {
     case 0:
     case 1:
     case 2:
@@ -219,6 +220,9 @@ static void write_step(struct writer *writer)
     case 12:
         post_pad(writer);
         break;
+    case 13:
+        EMIT(rig, 0x46fc, pick(writer, 3) ? 0x2000 : 0xa000); /* sets or clears the trace bit */
+        break;
     default:
         poll_in_passing(writer);
     }
@@ -231,15 +235,15 @@ static void write_step(struct writer *writer)
 
 static void write_z80_program(struct writer *writer)
 {
-    enum { START = 0x40 };
-    uint8_t code[0x200] = {0x31, 0x00, 0x20, 0xed, 0x56, 0xfb, 0xc3, START, 0, [0x38] = 0xfb, 0xc9};
+    enum { START = 0x40, BANK_BYTES = 45 };
+    uint8_t code[0x400] = {0x31, 0x00, 0x20, 0xed, 0x56, 0xfb, 0xc3, START, 0, [0x38] = 0xfb, 0xc9};
     size_t size = START;
     APPEND(Z80_BANK(RIG_CLOCK));
     size_t top = size;
     for (unsigned steps = 1 + pick(writer, 6); steps > 0; steps--) {
         static const uint8_t watched[][2] = {
             {0x02, 0x10}, {0x08, 0x7f}, {Z80_WINDOW(RIG_CLOCK + 1)}};
-        unsigned kind = pick(writer, 7);
+        unsigned kind = pick(writer, 8);
         if (kind < COUNT_OF(watched)) /* ld hl; ld a,(hl); cp (hl); jr z */
             APPEND(0x21, watched[kind][0], watched[kind][1], 0x7e, 0xbe, 0x28, 0xfd);
         else if (kind == 3) /* starts timer B and waits for it */
@@ -249,6 +253,9 @@ static void write_z80_program(struct writer *writer)
             APPEND(0x06, pick(writer, 256), 0x10, 0xfe); /* djnz */
         else if (kind == 5)
             APPEND(0x32, Z80_WINDOW(RIG_MAILBOX));
+        else if (kind == 6) /* sets the bank over and over, while it waits for the 68000 */
+            APPEND(0x21, 0x02, 0x10, 0x46, Z80_BANK(0), Z80_BANK(RIG_CLOCK), 0x78, 0xbe, 0x28,
+                   0x100 - 2 * BANK_BYTES - 4);
         else
             APPEND(0x76);
         APPEND(0xed, 0x5f, 0x81, 0x4f, 0x32, 0x00, 0x10); /* sums R in C */
@@ -262,6 +269,8 @@ static struct rig *write_program(unsigned seed)
     struct rig *rig = rig_new();
     struct writer writer = {rig, {1, seed, 0}, LOG};
     store16(&rig->rom[RIG_ENTRY - 2], 0x4e75);
+    store32(&rig->rom[4 * TRACE_VECTOR], RIG_ENTRY - 4);
+    store16(&rig->rom[RIG_ENTRY - 4], 0x4e73);
     emit_video_mode(rig, VDP_2_DISPLAY | VDP_2_V_INTERRUPT);
     emit_store(rig, 0xa10008, 4, 0x00400040);
     write_z80_program(&writer);
@@ -301,7 +310,8 @@ static void run_frame(struct rig *rig, uint64_t end, unsigned ways, unsigned sho
         uint64_t until = md_time(&rig->state) + 1 + below(random, 2U << below(random, 16));
         if (ways & ROLL_BACK && below(random, 8) == 0)
             stray(rig, until + below(random, 20000));
-        md_run(rig->md, time_min(until, end));
+        uint64_t limit = until + below(random, 2) * below(random, 100000);
+        md_run_on(rig->md, time_min(until, end), time_min(limit, end));
     }
     md_run(rig->md, end);
 }
@@ -325,7 +335,7 @@ static struct result result(unsigned seed, unsigned ways)
         sum = sum * 3 + md_hash(&rig->state, &rig->memory) + rig->cartridge.digest;
     }
     for (const struct trace_event *event = rig->trace.events; event != rig->trace.next; event++)
-        if (event->kind == TRACE_EXCEPTION)
+        if (event->kind == TRACE_EXCEPTION && event->value != TRACE_VECTOR)
             ck_abort_msg("seed %u crashed at %x", seed, event->pc);
     unsigned port_writes = rig->cartridge.writes;
     rig_free(rig);
@@ -375,6 +385,45 @@ START_TEST(polls_are_skipped_and_a_stop_is_promised)
     ck_assert_uint_lt(rig->port_reads, 40);
     ck_assert_uint_eq(rig->state.m68k.activity, M68K_STOPPED);
     ck_assert_uint_eq(rig->cartridge.promised, md_time(&rig->state));
+    rig_free(rig);
+}
+END_TEST
+
+/* Each trace exception stacks Z, which seems to depend on every bit of the status. */
+START_TEST(a_poll_with_the_trace_bit_set_is_skipped)
+{
+    struct rig *rig = rig_new();
+    store32(&rig->rom[4 * TRACE_VECTOR], RIG_H_HANDLER);
+    emit_video_mode(rig, VDP_2_DISPLAY);
+    EMIT(rig, 0x46fc, 0xa700);
+    uint32_t top = rig->here;
+    EMIT(rig, 0x3039, LONG(VDP_CONTROL), 0x0800, 3);
+    emit_branch(rig, BEQ, top);
+    EMIT(rig, 0x60fe);
+    rig_power_on(rig, (struct rig_options){.trace = true, .skip_loops = true});
+    md_run(rig->md, frame_start_time(1, false));
+    ck_assert_ptr_null(rig_event(rig, TRACE_READ, VDP_CONTROL, 40));
+    ck_assert(rig->state.m68k.r[M68K_D0] & VDP_STATUS_V_BLANK);
+    rig_free(rig);
+}
+END_TEST
+
+START_TEST(a_z80_loop_that_sets_its_bank_is_skipped)
+{
+    enum { BANK_REGISTER = Z80_RAM + 0x6000 };
+    static const uint8_t code[] = {Z80_BANK(RIG_CLOCK), 0xc3, 0, 0};
+    struct rig *rig = rig_new();
+    emit_z80_program(rig, code, sizeof code);
+    EMIT(rig, 0x60fe);
+    rig_power_on(rig, (struct rig_options){.trace = true, .skip_loops = true});
+    md_run(rig->md, frame_start_time(2, false));
+    size_t writes = 0;
+    rig->trace.next = rig->trace.events;
+    md_run(rig->md, frame_start_time(3, false));
+    while (rig_event(rig, TRACE_WRITE, BANK_REGISTER, writes))
+        writes++;
+    ck_assert_uint_gt(writes, 0);
+    ck_assert_uint_lt(writes, 300); /* of 2,800 */
     rig_free(rig);
 }
 END_TEST
@@ -430,6 +479,8 @@ Suite *test_suite(void)
         every_way_of_running_gives_one_hash,
         the_same_writes_reach_the_port_wherever_loops_are_skipped,
         polls_are_skipped_and_a_stop_is_promised,
+        a_poll_with_the_trace_bit_set_is_skipped,
+        a_z80_loop_that_sets_its_bank_is_skipped,
         a_loop_that_posts_a_pad_is_skipped,
         random_code_harms_nothing,
     };

@@ -1,5 +1,6 @@
 #include "cosim/md/beam.h"
 #include "tests/md/rig.h"
+#include "tests/support/random.h"
 
 enum { SHOWN = VDP_2_MODE_5 | VDP_2_DMA | VDP_2_DISPLAY, FILL = 0x80, COPY = 0xc0 };
 
@@ -269,6 +270,26 @@ START_TEST(no_status_bit_changes_before_its_time)
 }
 END_TEST
 
+START_TEST(a_leap_over_many_lines_is_as_good_as_each_in_turn)
+{
+    struct random random = random_from(1);
+    for (unsigned leap = 0; leap < 3000; leap++) {
+        if (leap % 100 == 0)
+            start(leap % 200, SHOWN, true);
+        set(VDP_MODE_2, SHOWN | (random_below(&random, 2) ? VDP_2_30_ROWS : 0));
+        set(VDP_MODE_4, random_below(&random, 4));
+        set(VDP_H_INTERVAL, random_below(&random, 2U << random_below(&random, 8)));
+        state.h_pending = state.v_pending = false;
+        uint64_t end = state.mck + random_below(&random, LINE_MCK << random_below(&random, 11));
+        struct vdp_state leaper = state;
+        beam_move(&leaper, end);
+        while (state.mck < end)
+            beam_move(&state, time_min(end, state.line_end_mck));
+        ck_assert_mem_eq(&leaper, &state, sizeof state);
+    }
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     const TTest *tests[] = {
@@ -283,6 +304,7 @@ Suite *test_suite(void)
         h_interrupts_come_every_interval_from_line_0_to_224,
         hv_counter_jumps_once_and_latches,
         no_status_bit_changes_before_its_time,
+        a_leap_over_many_lines_is_as_good_as_each_in_turn,
     };
     return RIG_SUITE("vdp", tests);
 }

@@ -137,8 +137,7 @@ START_TEST(endless_prefixes_take_no_interrupt_and_end_the_run)
 {
     rig = rig_new(BYTES(0));
     memset(rig->ram, 0xdd, sizeof rig->ram);
-    for (unsigned page = 0; page < Z80_PAGES; page++)
-        rig->cpu.read_pages[page] = rig->ram;
+    rig->cpu.ram_end = UINT16_MAX + 1;
     step();
     rig->state.iff1 = rig->state.interrupt = true;
     z80_run(&rig->cpu, 400000);
@@ -147,19 +146,12 @@ START_TEST(endless_prefixes_take_no_interrupt_and_end_the_run)
 }
 END_TEST
 
-static void stop_at_write(void *context, uint16_t address, uint8_t value)
-{
-    (void)address, (void)value;
-    z80_stop(&((struct rig *)context)->cpu, 0);
-}
-
-START_TEST(the_bus_adds_waits_and_ends_the_run)
+START_TEST(the_bus_adds_waits_and_ram_is_journalled)
 {
     /* in a,(0); ld (DATA),a; ld a,(DEVICE); ld (DEVICE),a */
     rig = rig_new(BYTES(0xdb, 0x00, 0x32, 0x00, 0x10, 0x3a, 0x00, 0x40, 0x32, 0x00, 0x40));
     rig->cpu.bus.in = NULL;
-    rig->cpu.bus.write = stop_at_write;
-    z80_run(&rig->cpu, 1000);
+    z80_run(&rig->cpu, 11 + 2 * 13 + 3 + 1);
     ck_assert_uint_eq(rig->state.cycles, 11 + 3 * 13 + 3);
     ck_assert_uint_eq(rig->ram[DATA], 0xff);
     journal_undo(&rig->journal, 0);
@@ -177,7 +169,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, only_reset_ends_a_halt_after_di);
     tcase_add_test(tests, an_interrupt_spoils_ld_a_i);
     tcase_add_test(tests, endless_prefixes_take_no_interrupt_and_end_the_run);
-    tcase_add_test(tests, the_bus_adds_waits_and_ends_the_run);
+    tcase_add_test(tests, the_bus_adds_waits_and_ram_is_journalled);
     Suite *suite = suite_create("z80");
     suite_add_tcase(suite, tests);
     return suite;

@@ -123,7 +123,8 @@ static bool compare_runs(unsigned seed, bool wild)
     for (unsigned number = 0; number < Z80_REGISTERS; number++)
         rigs[0]->state.r[number] = rigs[1]->state.r[number] = random_below(&random, 256);
     rigs[0]->device.period_cycles = rigs[1]->device.period_cycles = 1 + random_below(&random, 5000);
-    for (unsigned address = 0; wild && address < Z80_PAGE_BYTES; address++)
+    rigs[1]->cpu.is_traced = seed % 2;
+    for (unsigned address = 0; wild && address < Z80_RAM_BYTES; address++)
         rigs[0]->ram[address] = rigs[1]->ram[address] = random_below(&random, 256);
 
     for (unsigned stretch = 0; stretch < STRETCHES; stretch++) {

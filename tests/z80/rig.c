@@ -12,9 +12,15 @@ static uint8_t bus_read(void *context, uint16_t address)
     return value;
 }
 
-static void bus_write(void *context, uint16_t address, uint8_t value)
+static void bus_out(void *context, uint16_t address, uint8_t value)
 {
     polled_write(&((struct rig *)context)->device, address ^ value);
+}
+
+static bool bus_write(void *context, uint16_t address, uint8_t value)
+{
+    bus_out(context, address, value);
+    return false;
 }
 
 struct rig *rig_new(const uint8_t *bytes, size_t count)
@@ -25,10 +31,10 @@ struct rig *rig_new(const uint8_t *bytes, size_t count)
     rig->device = (struct polled){.period_cycles = TIME_NEVER, .now = &rig->state.cycles};
     rig->cpu = (struct z80){
         .state = &rig->state,
-        .bus = {rig, bus_read, bus_write, bus_read, bus_write, NULL, {0}},
+        .bus = {rig, bus_read, bus_write, bus_read, bus_out, NULL, {0}},
         .journal = &rig->journal,
-        .read_pages = {rig->ram},
-        .write_pages = {rig->ram},
+        .ram = rig->ram,
+        .ram_end = sizeof rig->ram,
     };
     return rig;
 }

@@ -1,4 +1,4 @@
-/* A Z80 with RAM in its first page and a polled device everywhere else, ports included. */
+/* A Z80 with RAM at its lowest addresses and a polled device everywhere else, ports included. */
 #ifndef TESTS_Z80_RIG_H
 #define TESTS_Z80_RIG_H
 
@@ -13,7 +13,7 @@ struct rig {
     struct z80_state state;
     struct journal journal;
     struct polled device;
-    _Alignas(8) uint8_t ram[Z80_PAGE_BYTES];
+    _Alignas(8) uint8_t ram[Z80_RAM_BYTES];
 };
 
 /* About to run these bytes at 0, with SP at STACK and the other registers 0. */

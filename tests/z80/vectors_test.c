@@ -29,10 +29,11 @@ static uint8_t bus_read(void *context, uint16_t address)
     return ((uint8_t *)context)[address];
 }
 
-static void bus_write(void *context, uint16_t address, uint8_t value)
+static bool bus_write(void *context, uint16_t address, uint8_t value)
 {
     record(address, "-wm-", 1);
     ((uint8_t *)context)[address] = value;
+    return false;
 }
 
 static uint8_t bus_in(void *context, uint16_t port)
