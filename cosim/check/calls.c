@@ -18,22 +18,9 @@ static uint32_t find_recursion(const struct call_tree *tree, uint32_t node, uint
     return CALL_ROOT;
 }
 
-/* The edge's slot, or the empty one in which it would go. */
-static unsigned find_slot(const struct call_tree *tree, uint32_t parent, uint32_t pc)
-{
-    unsigned slot = calls_slot(parent, pc);
-    while (tree->edges[slot].node &&
-           (tree->edges[slot].pc != pc || tree->edges[slot].parent != parent))
-        slot = (slot + 1) % COUNT_OF(tree->edges);
-    return slot;
-}
-
 /* Once the tree is full, a new stack is recorded as empty. */
-static uint16_t find_node(struct call_tree *tree, uint32_t parent, uint32_t pc)
+NEVER_INLINE uint16_t add_edge(struct call_tree *tree, unsigned slot, uint32_t parent, uint32_t pc)
 {
-    unsigned slot = find_slot(tree, parent, pc);
-    if (tree->edges[slot].node)
-        return tree->edges[slot].node;
     if (tree->count == CALL_MAX_EDGES)
         return CALL_ROOT;
     tree->count++;
@@ -49,7 +36,7 @@ static void cut_to(struct call_stack *stack, unsigned depth)
     stack->node = stack->frames[depth].node;
 }
 
-static void forget_outer_half(struct call_stack *stack)
+NEVER_INLINE void forget_outer_half(struct call_stack *stack)
 {
     enum { HALF = CALL_MAX_DEPTH / 2 };
     for (unsigned i = 1; i <= HALF; i++)
@@ -62,7 +49,10 @@ static void push(struct call_stack *stack, struct call_tree *tree, struct call_f
 {
     if (stack->depth == CALL_MAX_DEPTH - 1)
         forget_outer_half(stack);
-    frame.node = find_node(tree, stack->node, frame.pc);
+    unsigned slot = calls_slot(tree, stack->node, frame.pc);
+    frame.node = tree->edges[slot].node;
+    if (!frame.node)
+        frame.node = add_edge(tree, slot, stack->node, frame.pc);
     stack->handlers += frame.is_handler;
     calls_push(stack, frame);
 }
@@ -107,7 +97,7 @@ static void follow_return(struct call_stack *stack, const struct call_tree *tree
     }
     /* A rerun can take up a skipped loop between one of its calls and the return. */
     for (unsigned length = 2; length <= LONGEST_CALL_BYTES; length += 2)
-        if (tree->edges[find_slot(tree, stack->node, event->address - length)].node)
+        if (tree->edges[calls_slot(tree, stack->node, event->address - length)].node)
             return;
     /* A longjmp, or a jump by way of the return instruction. */
     unwind(stack, event->value + 1);
@@ -160,16 +150,6 @@ void calls_follow(struct call_stack *stack, struct call_tree *tree, const struct
         break;
     }
     stack->in_handler = stack->handlers;
-}
-
-const struct call_frame *calls_handler(const struct call_stack *stack)
-{
-    if (!stack->handlers)
-        return NULL;
-    const struct call_frame *frame = &stack->frames[stack->depth];
-    while (!frame->is_handler)
-        frame--;
-    return frame;
 }
 
 void calls_list(const struct call_tree *tree, uint32_t node, struct finding_site *site)

@@ -4,8 +4,8 @@
 #ifndef COSIM_CHECK_CALLS_H
 #define COSIM_CHECK_CALLS_H
 
-#include "cosim/base/trace.h"
 #include "cosim/base/finding.h"
+#include "cosim/base/trace.h"
 
 enum {
     CALL_MAX_DEPTH = 128,
@@ -53,13 +53,26 @@ void calls_follow(struct call_stack *stack, struct call_tree *tree,
                   const struct trace_event *event);
 
 /* The innermost frame of an interrupt or exception, or NULL. */
-const struct call_frame *calls_handler(const struct call_stack *stack);
+static inline const struct call_frame *calls_handler(const struct call_stack *stack)
+{
+    if (!stack->handlers)
+        return NULL;
+    const struct call_frame *frame = &stack->frames[stack->depth];
+    while (!frame->is_handler)
+        frame--;
+    return frame;
+}
 
 void calls_list(const struct call_tree *tree, uint32_t node, struct finding_site *site);
 
-static inline unsigned calls_slot(uint32_t parent, uint32_t pc)
+/* The edge's slot, or the empty one in which it would go. */
+static inline unsigned calls_slot(const struct call_tree *tree, uint32_t parent, uint32_t pc)
 {
-    return (pc + (parent << 12)) * 0x9e3779b1U >> (32 - CALL_EDGE_BITS);
+    unsigned slot = (pc + (parent << 12)) * 0x9e3779b1U >> (32 - CALL_EDGE_BITS);
+    while (UNLIKELY(tree->edges[slot].pc != pc || tree->edges[slot].parent != parent) &&
+           tree->edges[slot].node)
+        slot = (slot + 1) % (1U << CALL_EDGE_BITS);
+    return slot;
 }
 
 static inline void calls_push(struct call_stack *stack, struct call_frame frame)
@@ -72,10 +85,9 @@ static inline void calls_push(struct call_stack *stack, struct call_frame frame)
 static inline bool calls_call_again(struct call_stack *stack, const struct call_tree *tree,
                                     const struct trace_event *event)
 {
-    const struct call_edge *edge = &tree->edges[calls_slot(stack->node, event->pc)];
+    const struct call_edge *edge = &tree->edges[calls_slot(tree, stack->node, event->pc)];
     bool nests = stack->depth == 0 || event->value < stack->frames[stack->depth].sp;
-    if (!nests || !edge->node || edge->pc != event->pc || edge->parent != stack->node ||
-        stack->depth >= CALL_MAX_DEPTH - 1)
+    if (!nests || !edge->node || stack->depth >= CALL_MAX_DEPTH - 1)
         return false;
     stack->sp = event->value;
     calls_push(stack, (struct call_frame){event->pc, event->value, edge->node, 0, false});

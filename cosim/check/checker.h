@@ -2,12 +2,21 @@
 #ifndef COSIM_CHECK_CHECKER_H
 #define COSIM_CHECK_CHECKER_H
 
-#include "cosim/check/counts.h"
 #include "cosim/check/hang/history.h"
 #include "cosim/check/news.h"
 #include "cosim/check/race/torn.h"
 #include "cosim/check/rules/rules.h"
 #include "cosim/check/stale.h"
+
+/* The loops that count in COMM. All zeroes is none. */
+struct counts {
+    uint32_t parts; /* the bytes of COMM that they are in */
+    struct count {
+        struct trace_event next;
+        uint32_t period, step, parts;
+        bool is_quiet; /* its stores have ceased to teach anything */
+    } cpus[CPU_COUNT];
+};
 
 /* The findings are its only part on the heap: see checker_mark(). */
 struct checker {
@@ -36,15 +45,11 @@ static inline bool frame_drops(struct mars_place place, uint32_t value, unsigned
            (value - 0x01010101) & ~value & 0x80808080 & size_mask(size);
 }
 
-/* Takes one of the commonest accesses to a device, or does nothing and returns false. */
-bool checker_take_routine(struct checker *checker, const struct trace_event *event);
-
 /* Takes any one event. */
 void checker_take(struct checker *checker, const struct trace_event *event);
 
-/* Takes a store to the COMM register at `offset`. Returns whether more like it would teach nothing.
- */
-bool checker_write_comm(struct checker *checker, const struct trace_event *event, unsigned offset);
+/* The same for an event of a lane, by a short cut if it is one of the commonest device accesses. */
+void checker_take_stamped(struct checker *checker, const struct trace_event *stamped);
 
 /* Makes the findings about races, and perhaps hangs, that the run would have if it ended at `time`.
  */

@@ -102,38 +102,38 @@ static struct finding *report_repeat(struct check_context *context, struct findi
     return finding;
 }
 
-struct finding *check_report(struct check_context *context, struct check_claim claim)
+struct finding *check_report(struct check_context *context, const struct check_claim *claim)
 {
-    uint64_t crash_time = context->crash_times[claim.at.actor];
-    if (crash_time && claim.at.time >= crash_time)
+    uint64_t crash_time = context->crash_times[claim->at.actor];
+    if (crash_time && claim->at.time >= crash_time)
         return NULL;
-    struct finding_group *group = find_group(context, &claim);
-    bool is_error = claim.severity == SEVERITY_ERROR;
+    struct finding_group *group = find_group(context, claim);
+    bool is_error = claim->severity == SEVERITY_ERROR;
     if (group->type && group->index >= 0)
-        return report_repeat(context, group, &claim);
+        return report_repeat(context, group, claim);
     if (group->type ? !is_error
                     : context->ledger->group_count >= (is_error ? ERROR_GROUPS : LESSER_GROUPS))
         return NULL;
 
-    struct finding finding = first_finding(context, &claim, 1);
+    struct finding finding = first_finding(context, claim, 1);
     uint64_t dropped = context->ledger->findings.dropped;
     ptrdiff_t index = findings_add(&context->ledger->findings, &finding);
     if (group->type)
         context->ledger->findings.dropped = dropped;
     else
         context->ledger->group_count++;
-    *group = (struct finding_group){claim.type, key_of(&claim), context->progress[claim.at.actor],
-                                    index, claim.at.actor};
+    *group = (struct finding_group){claim->type, key_of(claim), context->progress[claim->at.actor],
+                                    index, claim->at.actor};
     return index < 0 ? NULL : &context->ledger->findings.items[index];
 }
 
-struct finding_group *check_group(struct check_context *context, struct check_claim claim)
+struct finding_group *check_group(struct check_context *context, const struct check_claim *claim)
 {
-    struct finding_group *group = find_group(context, &claim);
+    struct finding_group *group = find_group(context, claim);
     return group->type && group->index >= 0 ? group : NULL;
 }
 
-struct finding *check_find(struct check_context *context, struct check_claim claim)
+struct finding *check_find(struct check_context *context, const struct check_claim *claim)
 {
     const struct finding_group *group = check_group(context, claim);
     return group ? &context->ledger->findings.items[group->index] : NULL;

@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-enum { CHECK_GROUP_SLOTS = 1 << 13 };
+enum { CHECK_GROUP_SLOTS = 1 << 13, M68K_BUS_MASK = 0xffffff };
 
 /* All memory that CPUs can share, end to end. An offset in it is a "spot". */
 enum {
@@ -17,6 +17,11 @@ enum {
     SPOT_COMM = SPOT_FRAMES + 2 * MARS_BUFFER_BYTES,
     SPOT_END = SPOT_COMM + MARS_COMM_BYTES,
 };
+
+static inline uint32_t check_comm_spot(unsigned offset)
+{
+    return SPOT_COMM + offset - MARS_COMM;
+}
 
 /* Whatever makes accesses of its own. The first three are those of enum cpu. */
 enum actor {
@@ -107,7 +112,7 @@ static inline bool moment_after(const struct moment *a, const struct moment *b)
 const char *actor_name(enum actor actor);
 
 /* For an access by the CPU itself. */
-static inline struct moment check_own_moment(const struct check_context *context,
+ALWAYS_INLINE struct moment check_own_moment(const struct check_context *context,
                                              const struct trace_event *event)
 {
     const struct call_stack *stack = &context->stacks[event->cpu];
@@ -115,7 +120,7 @@ static inline struct moment check_own_moment(const struct check_context *context
 }
 
 /* The same, straight into a record. */
-static inline void check_note_moment(struct moment *record, const struct check_context *context,
+ALWAYS_INLINE void check_note_moment(struct moment *record, const struct check_context *context,
                                      const struct trace_event *event)
 {
     record->time = event->time;
@@ -180,13 +185,13 @@ struct check_claim {
 /* Returns a finding with its first site, for the caller to describe at once; or NULL for a repeat,
  * which is counted if the actor has made progress since the last. A repeat of higher severity
  * replaces the finding. */
-struct finding *check_report(struct check_context *context, struct check_claim claim);
+struct finding *check_report(struct check_context *context, const struct check_claim *claim);
 
 /* The finding that `claim` would repeat, or NULL. */
-struct finding *check_find(struct check_context *context, struct check_claim claim);
+struct finding *check_find(struct check_context *context, const struct check_claim *claim);
 
 /* Likewise, its group. */
-struct finding_group *check_group(struct check_context *context, struct check_claim claim);
+struct finding_group *check_group(struct check_context *context, const struct check_claim *claim);
 
 /* Counts a repeat that is no graver than the finding. */
 static inline void check_count(struct check_context *context, struct finding_group *group)

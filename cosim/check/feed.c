@@ -1,19 +1,18 @@
 /* Hands each event of the trace to the checks that it concerns. */
-#include "cosim/check/checker.h"
+#include "cosim/check/comm.h"
 #include "cosim/check/race/devices.h"
 #include "cosim/fault/fault.h"
+#include "cosim/sh2/cache.h"
 
 #include <string.h>
 
-#define SH2_BUS_END 0x40000000U
-
-static void write_memory(struct checker *checker, const struct trace_event *event, enum actor actor,
-                         uint32_t spot)
+static void write_memory(struct checker *checker, const struct trace_event *event, uint32_t spot)
 {
+    enum actor actor = event_actor(event);
     if (event->size == 4)
-        race_write(&checker->race, event, actor, spot & ~3U, 4, event->value);
+        race_write(&checker->race, event, actor, spot, 4, event->value);
     else if (event->size == 2)
-        race_write(&checker->race, event, actor, spot & ~1U, 2, (uint16_t)event->value);
+        race_write(&checker->race, event, actor, spot, 2, (uint16_t)event->value);
     else
         race_write(&checker->race, event, actor, spot, 1, (uint8_t)event->value);
 }
@@ -21,43 +20,40 @@ static void write_memory(struct checker *checker, const struct trace_event *even
 static void check_torn(struct checker *checker, const struct trace_event *event, uint32_t spot)
 {
     struct torn *torn = &checker->torns[event->cpu];
-    spot &= -event->size;
     if (checker->context.stacks[event->cpu].handlers)
         torn_handler_store(torn, &checker->race, event, spot,
                            checker->history.cpus[event->cpu].entry_times[0]);
-    else
+    else if (torn->is_armed)
         torn_main_store(torn, &checker->race, event, spot);
 }
 
-static void write_sdram(struct checker *checker, const struct trace_event *event, enum actor actor,
-                        uint32_t offset)
+NEVER_INLINE void write_sdram(struct checker *checker, const struct trace_event *event,
+                              uint32_t offset)
 {
+    enum actor actor = event_actor(event);
     uint32_t spot = SPOT_SDRAM + offset;
     if (event->cpu == CPU_M68K)
         race_share(&checker->race, spot);
     else if (event->flags & RULES_RARE_FLAGS || rules_store_is_new(&checker->rules, event, offset))
         rules_sdram_store(&checker->rules, &checker->context, event, offset);
-    bool changes = load_sized(checker->context.memory + (spot & -event->size), event->size) !=
+    bool changes = load_sized(checker->context.memory + spot, event->size) !=
                    (event->value & size_mask(event->size));
     if (changes && !race_is_private(&checker->race, actor, spot))
-        stale_overwrite(&checker->stale, event, spot & -event->size);
-    if (actor == event->cpu && !(event->flags & TRACE_STACK) &&
-        UNLIKELY(checker->context.stacks[event->cpu].handlers |
-                 checker->torns[event->cpu].is_armed))
+        stale_overwrite(&checker->stale, event, spot);
+    if (actor == event->cpu && !(event->flags & TRACE_STACK))
         check_torn(checker, event, spot);
-    write_memory(checker, event, actor, spot);
+    write_memory(checker, event, spot);
     if (changes)
         checker->context.progress[actor] = event->time;
 }
 
-static void read_sdram(struct checker *checker, const struct trace_event *event, enum actor actor,
-                       uint32_t offset)
+NEVER_INLINE void read_sdram(struct checker *checker, const struct trace_event *event,
+                             uint32_t offset)
 {
-    uint32_t spot = SPOT_SDRAM + (offset & -event->size);
     if (event->flags & TRACE_HIT)
-        stale_sdram_hit(&checker->stale, event, spot);
+        stale_sdram_hit(&checker->stale, event, SPOT_SDRAM + offset);
     else if (event->kind == TRACE_READ && !(event->flags & TRACE_LITERAL))
-        race_read(&checker->race, event, actor, spot);
+        race_read(&checker->race, event, SPOT_SDRAM + offset);
 }
 
 static void write_nonzero_bytes(struct checker *checker, const struct trace_event *event,
@@ -71,46 +67,37 @@ static void write_nonzero_bytes(struct checker *checker, const struct trace_even
     }
 }
 
-static uint32_t frame_spot(const struct checker *checker, const struct trace_event *event,
-                           struct mars_place place)
+static void write_frame(struct checker *checker, const struct trace_event *event,
+                        struct mars_place place, uint32_t base)
 {
-    return SPOT_FRAMES + mars_vdp_draw_base(&checker->context.mars.vdp, event->time) + place.offset;
-}
-
-static void write_frame(struct checker *checker, const struct trace_event *event, enum actor actor,
-                        struct mars_place place)
-{
-    uint32_t spot = frame_spot(checker, event, place);
-    rules_event(&checker->rules, &checker->context, event, place);
-    if (UNLIKELY(event->flags & TRACE_HIT))
-        stale_store(&checker->stale, event);
-    if (UNLIKELY(!mars_owns_vdp(&checker->context.mars, event->cpu)))
-        return;
     if (event->cpu != CPU_M68K)
-        checker->canvas =
-            (struct canvas){rules_frame_open_until(&checker->rules, &checker->context, event->time),
-                            mars_vdp_draw_base(&checker->context.mars.vdp, event->time)};
+        checker->canvas = (struct canvas){
+            rules_frame_open_until(&checker->rules, &checker->context, event->time), base};
     if (frame_drops(place, event->value, event->size))
-        write_nonzero_bytes(checker, event, spot & -event->size);
+        write_nonzero_bytes(checker, event, SPOT_FRAMES + base + place.offset);
     else
-        write_memory(checker, event, actor, spot);
+        write_memory(checker, event, SPOT_FRAMES + base + place.offset);
 }
 
-static void read_frame(struct checker *checker, const struct trace_event *event,
-                       struct mars_place place)
+NEVER_INLINE void access_frame(struct checker *checker, const struct trace_event *event,
+                               struct mars_place place)
 {
-    rules_event(&checker->rules, &checker->context, event, place);
-    if (event->flags & TRACE_HIT)
-        stale_hit(&checker->stale, event, place);
-    else if (event->kind == TRACE_READ && mars_owns_vdp(&checker->context.mars, event->cpu))
-        race_read(&checker->race, event, event_actor(event),
-                  frame_spot(checker, event, place) & -event->size);
+    uint32_t base = mars_vdp_draw_base(&checker->context.mars.vdp, event->time);
+    if (!mars_owns_vdp(&checker->context.mars, event->cpu))
+        return;
+    checker->race.frame_times[event_actor(event)] = event->time;
+    if (event->kind == TRACE_WRITE)
+        write_frame(checker, event, place, base);
+    else if (event->kind == TRACE_READ)
+        race_read(&checker->race, event, SPOT_FRAMES + base + place.offset);
 }
 
-static void fill_frame(struct checker *checker, const struct trace_event *event, uint16_t data)
+NEVER_INLINE void fill_frame(struct checker *checker, const struct trace_event *event,
+                             uint16_t data)
 {
     struct mars_fill fill = mars_vdp_fill(&checker->context.mars.vdp, event->time);
     enum actor actor = event_actor(event);
+    checker->race.frame_times[actor] = event->time;
     for (unsigned i = 0; i < COUNT_OF(fill.runs); i++) {
         uint32_t spot = SPOT_FRAMES + fill.runs[i].start, end = spot + 2 * fill.runs[i].words;
         while (spot < end) {
@@ -138,27 +125,21 @@ static void write_register(struct checker *checker, const struct trace_event *ev
         checker->history.cpus[cpu].is_held &= checker->context.mars.cart.rv;
 }
 
-bool checker_write_comm(struct checker *checker, const struct trace_event *event, unsigned offset)
+static void read_register(struct checker *checker, const struct trace_event *event, unsigned offset)
 {
-    struct check_context *context = &checker->context;
-    uint32_t spot = SPOT_COMM + offset - MARS_COMM;
-    bool is_looped = race_is_looped(&checker->race, event, spot);
-    if (!is_looped)
-        rules_event(&checker->rules, context, event, (struct mars_place){MARS_REGISTERS, offset});
-    bool is_quiet = race_write_comm(&checker->race, event, spot, is_looped);
-    store_sized(context->mars.comm + (offset - MARS_COMM), event->size, event->value);
-    return is_quiet;
+    if (event->cpu != CPU_M68K && event->address < MARS_SH2_THROUGH)
+        stale_register_read(&checker->stale, event);
+    if (mars_is_comm(offset))
+        race_read_shared(&checker->race, event, check_comm_spot(offset));
+    else
+        devices_read(&checker->race, event, offset);
 }
 
-static void access_register(struct checker *checker, const struct trace_event *event,
-                            unsigned offset)
+NEVER_INLINE void access_register(struct checker *checker, const struct trace_event *event,
+                                  unsigned offset)
 {
-    if (event->kind == TRACE_READ && event->cpu != CPU_M68K && event->address < MARS_SH2_THROUGH)
-        stale_register_read(&checker->stale, event);
-    if (mars_is_comm(offset)) {
-        race_read_shared(&checker->race, event, SPOT_COMM + offset - MARS_COMM);
-    } else if (event->kind == TRACE_READ) {
-        devices_read(&checker->race, event, offset);
+    if (event->kind == TRACE_READ) {
+        read_register(checker, event, offset);
     } else if (event->size == 4) {
         write_register(checker, event, offset, 2, event->value >> 16);
         write_register(checker, event, offset + 2, 2, event->value);
@@ -167,60 +148,74 @@ static void access_register(struct checker *checker, const struct trace_event *e
     }
 }
 
-static void access_other(struct checker *checker, const struct trace_event *event,
-                         struct mars_place place)
+/* For an access outside SDRAM that reaches the bus, and is no store to COMM. */
+static void access_device(struct checker *checker, const struct trace_event *event,
+                          struct mars_place place)
 {
-    if (event->flags & TRACE_HIT && event->kind != TRACE_WRITE) {
-        stale_hit(&checker->stale, event, place);
-        return;
-    }
-    if (event->flags & TRACE_HIT)
-        stale_store(&checker->stale, event);
     if (place.target == MARS_CARTRIDGE && event->cpu != CPU_M68K)
         checker->history.cpus[event->cpu].is_held = checker->context.mars.cart.rv;
     if (event->kind == TRACE_FETCH)
         return;
     if (place.target == MARS_REGISTERS) {
-        access_register(checker, event, place.offset & -event->size);
+        access_register(checker, event, place.offset);
+    } else if (mars_is_frame(place.target)) {
+        access_frame(checker, event, place);
     } else if (event->cpu == CPU_M68K) {
         history_access(&checker->history, event);
-    } else if (event->address >= SH2_BUS_END) {
+    } else if (sh2_partition(event->address) >= PARTITION_PURGE) {
         if (event->kind == TRACE_WRITE)
             stale_control(&checker->stale, event);
         devices_on_chip(&checker->race, event);
     }
 }
 
-static void take_access(struct checker *checker, const struct trace_event *event)
+static void read_elsewhere(struct checker *checker, const struct trace_event *event,
+                           struct mars_place place, bool is_comm)
 {
-    struct check_context *context = &checker->context;
-    struct mars_place place = check_place(context, event->cpu, event->address);
-    enum actor actor = event_actor(event);
-    bool is_write = event->kind == TRACE_WRITE;
-    if (actor >= ACTOR_MSH2_DMA0)
-        devices_dma(&checker->race, event);
-    if (place.target == MARS_SDRAM && is_write) {
-        write_sdram(checker, event, actor, place.offset);
-    } else if (place.target == MARS_SDRAM) {
-        read_sdram(checker, event, actor, place.offset);
-    } else if (mars_is_frame(place.target) && is_write) {
-        write_frame(checker, event, actor, place);
-        context->progress[actor] = event->time;
-    } else if (mars_is_frame(place.target)) {
-        read_frame(checker, event, place);
-    } else if (place.target == MARS_REGISTERS && mars_is_comm(place.offset) && is_write) {
-        if (event->flags & TRACE_HIT)
-            stale_store(&checker->stale, event);
-        checker_write_comm(checker, event, place.offset & -event->size);
-    } else {
-        rules_event(&checker->rules, context, event, place);
-        access_other(checker, event, place);
-        if (is_write)
-            context->progress[actor] = event->time;
-    }
+    if (is_comm)
+        rules_comm_read(&checker->rules, event->cpu, place.offset);
+    else if (!(event->flags & TRACE_HIT))
+        rules_access(&checker->rules, &checker->context, event, place);
+    if (event->flags & TRACE_HIT)
+        stale_hit(&checker->stale, event, place);
+    else
+        access_device(checker, event, place);
 }
 
-static void start(struct checker *checker, const struct trace_event *event)
+static void write_elsewhere(struct checker *checker, const struct trace_event *event,
+                            struct mars_place place, bool is_comm)
+{
+    if (event->flags & TRACE_HIT)
+        stale_store(&checker->stale, event);
+    if (is_comm) {
+        comm_write(checker, event, place.offset);
+        return;
+    }
+    rules_access(&checker->rules, &checker->context, event, place);
+    access_device(checker, event, place);
+    checker->context.progress[event_actor(event)] = event->time;
+}
+
+NEVER_INLINE void take_access(struct checker *checker, const struct trace_event *event)
+{
+    struct mars_place place = check_place(&checker->context, event->cpu, event->address);
+    place.offset &= -event->size;
+    bool is_comm = place.target == MARS_REGISTERS && mars_is_comm(place.offset);
+    if (checker->counts.parts)
+        comm_catch_up(checker, event, is_comm ? mars_comm_parts(place.offset, event->size) : 0);
+    if (event->flags & TRACE_DMA && event->cpu != CPU_M68K)
+        devices_dma(&checker->race, event);
+    if (place.target == MARS_SDRAM && event->kind == TRACE_WRITE)
+        write_sdram(checker, event, place.offset);
+    else if (place.target == MARS_SDRAM)
+        read_sdram(checker, event, place.offset);
+    else if (event->kind == TRACE_WRITE)
+        write_elsewhere(checker, event, place, is_comm);
+    else
+        read_elsewhere(checker, event, place, is_comm);
+}
+
+NEVER_INLINE void start(struct checker *checker, const struct trace_event *event)
 {
     if (event->cpu == CPU_MSH2) {
         if (checker->has_booted) {
@@ -247,34 +242,55 @@ static void follow_fault(struct checker *checker, const struct trace_event *even
         context->memory[SPOT_SDRAM + place.offset] ^= event->flags;
 }
 
-static void take_other(struct checker *checker, const struct trace_event *event)
+static void enter_handler(struct checker *checker, const struct trace_event *event)
+{
+    history_enter(&checker->history, &checker->context, event);
+    if (event->kind == TRACE_INTERRUPT || event->cpu != CPU_M68K)
+        checker->context.progress[event->cpu] = event->time;
+    if (event->kind == TRACE_INTERRUPT)
+        devices_interrupt(&checker->race, event);
+}
+
+NEVER_INLINE void take_control(struct checker *checker, const struct trace_event *event)
 {
     struct check_context *context = &checker->context;
-    rules_event(&checker->rules, context, event, (struct mars_place){0});
+    if (checker->counts.parts)
+        comm_catch_up(checker, event, 0);
+    rules_control(&checker->rules, context, event);
     calls_follow(&context->stacks[event->cpu], &context->tree, event);
-    history_follow(&checker->history, context, event);
-    if (event->kind == TRACE_START) {
-        start(checker, event);
-    } else if (event->kind == TRACE_REQUEST) {
+    switch (event->kind) {
+    case TRACE_INTERRUPT:
+    case TRACE_EXCEPTION:
+        enter_handler(checker, event);
+        break;
+    case TRACE_REQUEST:
         devices_request(&checker->race, event);
-    } else if (event->kind == TRACE_INTERRUPT) {
-        context->progress[event->cpu] = event->time;
-        devices_interrupt(&checker->race, event);
-    } else if (event->kind == TRACE_EXCEPTION && event->cpu != CPU_M68K) {
-        context->progress[event->cpu] = event->time;
+        break;
+    case TRACE_HALT:
+        history_halt(&checker->history, event);
+        break;
+    case TRACE_START:
+        history_start(&checker->history, event);
+        start(checker, event);
+        break;
+    case TRACE_FRAME:
+        history_frame(&checker->history, context, event);
+        break;
+    case TRACE_FAULT:
+        follow_fault(checker, event);
+        break;
+    case TRACE_COUNT:
+        comm_begin_count(&checker->counts, event);
+        break;
+    default:
+        break;
     }
 }
 
 void checker_take(struct checker *checker, const struct trace_event *event)
 {
-    if (checker->counts.parts)
-        counts_catch_up(checker, event);
     if (event->kind <= TRACE_FETCH)
         take_access(checker, event);
-    else if (event->kind == TRACE_COUNT)
-        counts_begin(&checker->counts, event);
-    else if (event->kind == TRACE_FAULT)
-        follow_fault(checker, event);
-    else if (event->kind < TRACE_PROFILING)
-        take_other(checker, event);
+    else
+        take_control(checker, event);
 }

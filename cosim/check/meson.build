@@ -1,5 +1,5 @@
 check_sources = files(
-  'calls.c', 'check.c', 'context.c', 'counts.c', 'feed.c', 'news.c', 'quick.c', 'routine.c',
+  'calls.c', 'check.c', 'comm.c', 'context.c', 'feed.c', 'merge.c', 'news.c', 'routine.c',
   'stale.c', 'types.c',
   'flow/memory.c', 'flow/step_m68k.c', 'flow/step_sh2.c', 'flow/value.c', 'flow/walk.c',
   'hang/future.c', 'hang/hang.c', 'hang/history.c', 'hang/wait.c',

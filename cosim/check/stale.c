@@ -65,7 +65,7 @@ static void report(struct stale *stale, const struct trace_event *event,
         .variant = is_fetch ? cause.change.pc : cause.change.actor,
         .at_any_pc = is_fetch,
     };
-    struct finding *finding = check_report(context, cache->last_claim);
+    struct finding *finding = check_report(context, &cache->last_claim);
     if (!finding)
         return;
     int digits = 2 * event->size;
@@ -195,11 +195,11 @@ static void report_register(struct stale *stale, const struct trace_event *event
 {
     struct check_context *context = stale->race->context;
     struct finding *finding =
-        check_report(context, (struct check_claim){.type = &sharing_types[TYPE_CACHED_REGISTER],
-                                                   .severity = SEVERITY_ERROR,
-                                                   .role = "read",
-                                                   .at = check_moment(context, event),
-                                                   .address = event->address});
+        check_report(context, &(struct check_claim){.type = &sharing_types[TYPE_CACHED_REGISTER],
+                                                    .severity = SEVERITY_ERROR,
+                                                    .role = "read",
+                                                    .at = check_moment(context, event),
+                                                    .address = event->address});
     if (!finding)
         return;
     const char *name = mars_reg(event->cpu, event->address - MARS_SH2_REGISTERS)->name;
@@ -279,7 +279,7 @@ void stale_control(struct stale *stale, const struct trace_event *event)
 void stale_prove(struct stale *stale, enum cpu cpu, uint32_t address)
 {
     struct check_claim claim = stale->caches[cpu].last_claim;
-    struct finding *finding = claim.type ? check_find(stale->race->context, claim) : NULL;
+    struct finding *finding = claim.type ? check_find(stale->race->context, &claim) : NULL;
     if (finding && claim.address == address)
         finding->severity = SEVERITY_ERROR;
 }

@@ -26,7 +26,7 @@ struct stale {
     struct cache_shadow caches[CPU_COUNT];
 };
 
-static inline void stale_fill(struct stale *stale, const struct check_context *context,
+ALWAYS_INLINE void stale_fill(struct stale *stale, const struct check_context *context,
                               const struct trace_event *event)
 {
     struct cached_line *line =
@@ -54,12 +54,13 @@ ALWAYS_INLINE bool stale_is_news(struct race *race, const struct trace_event *ev
            event->time - write->time < TRACE_WATCH_CYCLES;
 }
 
-ALWAYS_INLINE bool stale_rom_agrees(const struct check_context *context,
-                                    const struct trace_event *event, struct mars_place place)
+/* Whether a hit at this offset in the cartridge gave what the ROM has. */
+ALWAYS_INLINE bool stale_rom_agrees(const struct check_context *context, uint32_t offset,
+                                    unsigned size, uint32_t value)
 {
-    uint32_t offset = mars_cart_rom_offset(&context->mars.cart, place.offset);
-    return offset + event->size <= context->rom.size &&
-           load_sized(context->rom.bytes + offset, event->size) == event->value;
+    offset = mars_cart_rom_offset(&context->mars.cart, offset);
+    return offset + size <= context->rom.size &&
+           load_sized(context->rom.bytes + offset, size) == value;
 }
 
 /* Any other read of a register by an SH-2. */

@@ -31,7 +31,7 @@ static uint32_t register_key(enum cpu cpu, unsigned offset)
 {
     unsigned word = offset & ~1U;
     if (mars_is_comm(offset))
-        return SPOT_COMM + offset - MARS_COMM;
+        return check_comm_spot(offset);
     if (word == MARS_ADAPTER)
         return offset == word ? KEY_FM : cpu == CPU_M68K ? KEY_RESET : KEY_VOLATILE;
     if (word == (cpu == CPU_M68K ? MARS_CMD : MARS_CLEAR_CMD))

@@ -364,11 +364,11 @@ static bool examine(struct search *search, const struct wait *wait, const struct
         channels_confirm_miss(future->race, suspect.miss);
     struct finding *finding = check_report(
         context,
-        (struct check_claim){.type = &sharing_types[is_proven ? TYPE_DEADLOCK : TYPE_LONG_WAIT],
-                             .severity = is_proven ? SEVERITY_ERROR : SEVERITY_WARNING,
-                             .role = "waiting",
-                             .at = suspect.at,
-                             .address = awaited->read.address});
+        &(struct check_claim){.type = &sharing_types[is_proven ? TYPE_DEADLOCK : TYPE_LONG_WAIT],
+                              .severity = is_proven ? SEVERITY_ERROR : SEVERITY_WARNING,
+                              .role = "waiting",
+                              .at = suspect.at,
+                              .address = awaited->read.address});
     if (finding)
         describe(finding, search, &suspect, need);
     return true;

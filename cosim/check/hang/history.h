@@ -27,9 +27,25 @@ struct history {
     uint64_t pad_time; /* when a pad was last read */
 };
 
-/* After the call stack has taken the event in. */
-void history_follow(struct history *history, const struct check_context *context,
-                    const struct trace_event *event);
+/* For a TRACE_START, a TRACE_FRAME and a TRACE_HALT. */
+void history_start(struct history *history, const struct trace_event *event);
+void history_frame(struct history *history, const struct check_context *context,
+                   const struct trace_event *event);
+void history_halt(struct history *history, const struct trace_event *event);
+
+/* For an interrupt or exception, after the call stack has taken it in. */
+static inline void history_enter(struct history *history, const struct check_context *context,
+                                 const struct trace_event *event)
+{
+    struct cpu_history *own = &history->cpus[event->cpu];
+    unsigned handlers = context->stacks[event->cpu].handlers;
+    if (event->kind == TRACE_INTERRUPT)
+        own->handlers[event->value % HISTORY_VECTORS] =
+            (struct seen_handler){event->time, event->address, event->size};
+    own->is_asleep = false;
+    if (handlers <= HISTORY_DEPTH)
+        own->entry_times[handlers - 1] = event->time;
+}
 
 /* For an access by the 68000 to the Mega Drive. */
 static inline void history_access(struct history *history, const struct trace_event *event)

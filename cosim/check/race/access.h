@@ -32,9 +32,10 @@ static inline struct access access_of(struct race *race, const struct trace_even
     return access;
 }
 
-static inline bool access_is_foreign(const struct access *access, const struct moment *record)
+/* Whether there is a record, and it is of an actor other than this one after order_actor(). */
+static inline bool moment_is_foreign(const struct moment *record, enum actor actor)
 {
-    return record->time && order_actor(record->actor) != access->actor;
+    return record->time && order_actor(record->actor) != actor;
 }
 
 static inline bool access_has_signalled_since(const struct race *race, const struct access *access,

@@ -100,8 +100,8 @@ static bool is_given_back(const struct change *lost, const struct change *eraser
 }
 
 /* The waiter now reads the word, and never saw `lost`, which `eraser` overwrote. */
-static void judge_unseen(struct race *race, const struct access *read, uint32_t word_spot,
-                         const struct change *lost, const struct change *eraser)
+NEVER_INLINE void judge_unseen(struct race *race, const struct access *read, uint32_t word_spot,
+                               const struct change *lost, const struct change *eraser)
 {
     enum cpu cpu = actor_cpu(read->actor);
     uint16_t present = load16(race->context->memory + word_spot), mask = mask_of(bytes_of(read));
@@ -137,6 +137,8 @@ static void look_for_unseen(struct race *race, const struct access *read, uint32
     struct channel *channel = race_channel(race, word_spot);
     enum cpu cpu = actor_cpu(read->actor);
     const struct moment *last_read = shadow_at(&race->shadow, cpu, time_max(word_spot, read->spot));
+    if (change_at(channel, channel->change_count - 1)->at.time < last_read->time)
+        return;
     for (uint64_t i = oldest_change(channel); i < channel->change_count; i++) {
         const struct change *lost = change_at(channel, i);
         unsigned bytes = lost->bytes & bytes_of(read);
@@ -153,8 +155,8 @@ static void look_for_unseen(struct race *race, const struct access *read, uint32
     }
 }
 
-static unsigned find_handshake(struct race *race, const struct access *read,
-                               const struct moment *signal)
+NEVER_INLINE unsigned find_handshake(struct race *race, const struct access *read,
+                                     const struct moment *signal)
 {
     for (unsigned i = 0; i < race->handshake_count; i++) {
         const struct handshake *handshake = &race->handshakes[i];
@@ -373,12 +375,6 @@ static void note_changes(struct race *race, const struct access *write)
 void channels_write(struct race *race, const struct access *write, uint32_t old)
 {
     bool is_silent = old == write->value;
-    if (write->value && write->site && write->actor < ACTOR_M68K_AIDE &&
-        !(write->at.mark & (MARK_BOOT | MARK_TAS)) && write->site->free <= write->site->paced + 1)
-        race->messages[write->actor][write->in_handler] =
-            (struct message){write->at, write->spot, write->site->first_time};
-    if (!race_channel(race, write->spot))
-        return;
     if (note_writer(race, write, is_silent))
         race->signals[write->actor][write->in_handler].raised = write->at.time;
     if (!is_silent)

@@ -158,12 +158,12 @@ static void report(struct race *race, const struct conflict *conflict, bool is_b
          * would bury the rest. */
         .variant = conflict->earlier.actor,
     };
-    const struct finding *known = check_find(context, claim);
+    const struct finding *known = check_find(context, &claim);
     /* One loss may be known in several ways. */
     uint64_t count = !known    ? conflict->count
                      : is_loss ? time_max(conflict->count, known->count)
                                : conflict->count + known->count;
-    struct finding *finding = check_report(context, claim);
+    struct finding *finding = check_report(context, &claim);
     if (finding) {
         describe(finding, conflict);
         if (is_broadcast) {
@@ -178,7 +178,7 @@ static void report(struct race *race, const struct conflict *conflict, bool is_b
         if (is_loss)
             check_add_site(context, finding, "polled", conflict->reader);
     }
-    if ((finding = check_find(context, claim)))
+    if ((finding = check_find(context, &claim)))
         finding->count = count;
 }
 

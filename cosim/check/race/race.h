@@ -19,6 +19,10 @@ void race_read_shared(struct race *race, const struct trace_event *event, uint32
 void race_write_shared(struct race *race, const struct trace_event *event, uint32_t spot,
                        unsigned size, uint32_t value);
 
+/* A short cut for an SH-2's plain store that changes its own last one, in SDRAM that it shares but
+ * that holds no flag and has not been read since. Does nothing and returns false for any other. */
+bool race_write_again(struct race *race, const struct trace_event *event, uint32_t spot);
+
 /* Whether an SH-2 stores to COMM as it last did, with no progress in between. */
 static inline bool race_is_looped(const struct race *race, const struct trace_event *event,
                                   uint32_t spot)
@@ -62,9 +66,9 @@ static inline void race_note_read(struct race *race, struct moment now, uint32_t
 }
 
 /* Spots are aligned to the size, here and below. */
-ALWAYS_INLINE void race_read(struct race *race, const struct trace_event *event, enum actor actor,
-                             uint32_t spot)
+static inline void race_read(struct race *race, const struct trace_event *event, uint32_t spot)
 {
+    enum actor actor = event_actor(event);
     if (!race_is_private(race, actor, spot) || event->flags & TRACE_TAS)
         race_read_shared(race, event, spot);
     /* The first of a loop's passes stands for them all. */
@@ -74,7 +78,7 @@ ALWAYS_INLINE void race_read(struct race *race, const struct trace_event *event,
 }
 
 /* The trace may lack the reads of a loop that stores to COMM, so only a new one counts. */
-static inline bool race_in_comm_loop(const struct race *race, const struct trace_event *event)
+ALWAYS_INLINE bool race_in_comm_loop(const struct race *race, const struct trace_event *event)
 {
     const struct comm_loop *loop = &race->comm_loops[event->cpu];
     return event->time <= loop->until && !(event->flags & TRACE_DMA) &&
@@ -113,9 +117,21 @@ static inline bool race_is_across_fm(uint32_t spot, enum actor actor, const stru
            (order_actor(earlier->actor) == ACTOR_M68K) != (actor == ACTOR_M68K);
 }
 
-/* Memory that changes hands without being read, as a frame buffer does, is private again once all
- * that others did to it is over. */
-ALWAYS_INLINE bool race_take_over(struct race *race, enum actor actor, uint32_t spot)
+/* Whether all that the SH-2s' side has done to the frame buffers is before this SH-2's present. */
+ALWAYS_INLINE bool race_frames_are_over(const struct race *race, enum actor actor)
+{
+    const uint64_t *known = race->order.actors[actor].firm.known;
+    enum actor other = actor == ACTOR_MSH2 ? ACTOR_SSH2 : ACTOR_MSH2;
+    if (race->frame_times[other] > known[other])
+        return false;
+    for (other = ACTOR_MSH2_DMA0; other < ACTOR_COUNT; other++) {
+        if (race->frame_times[other] > known[other])
+            return false;
+    }
+    return true;
+}
+
+ALWAYS_INLINE bool race_cell_is_over(struct race *race, enum actor actor, uint32_t spot)
 {
     struct shadow *shadow = &race->shadow;
     struct cell *cell = shadow_cell(shadow, spot);
@@ -129,8 +145,18 @@ ALWAYS_INLINE bool race_take_over(struct race *race, enum actor actor, uint32_t 
                 return false;
         }
     }
-    cell->users = 0;
-    cell->is_exchanged = false;
+    return true;
+}
+
+/* Memory that changes hands without being read, as a frame buffer does, is private again once all
+ * that others did to it is over. */
+ALWAYS_INLINE bool race_take_over(struct race *race, enum actor actor, uint32_t spot)
+{
+    bool is_drawing = (actor == ACTOR_MSH2 || actor == ACTOR_SSH2) && race_is_frame(spot);
+    if (!(is_drawing && race_frames_are_over(race, actor)) && !race_cell_is_over(race, actor, spot))
+        return false;
+    shadow_cell(&race->shadow, spot)->users = 0;
+    shadow_cell(&race->shadow, spot)->is_exchanged = false;
     return true;
 }
 

@@ -66,13 +66,13 @@ static void study_read(struct race *race, struct access *access, const struct mo
     struct shadow *shadow = &race->shadow;
     enum cpu cpu = actor_cpu(access->actor);
     race->last_reads[access->at.actor] = (struct last_read){access->site, access->spot};
-    if (access->in_handler && access_is_foreign(access, newest))
+    if (access->in_handler && moment_is_foreign(newest, access->actor))
         wakeups_read(race, access);
     learn_of_read(race, access, newest->time, is_new);
     for (uint32_t at = access->spot; at < access->spot + access->size;
          at = shadow_next(shadow, LAYER_WRITES, at)) {
         const struct moment *write = shadow_at(shadow, LAYER_WRITES, at);
-        if (access_is_foreign(access, write)) {
+        if (moment_is_foreign(write, access->actor)) {
             access_note_exchange(race, at, access->at.time);
             read_from(race, access, write, moment_after(write, shadow_at(shadow, cpu, at)));
         }
@@ -90,30 +90,27 @@ static bool is_plain_read(struct race *race, const struct access *access,
 }
 
 /* The reader's own store to one byte hides no news in another. */
-static bool has_fresh_write(struct shadow *shadow, const struct access *access, uint64_t last_time)
+ALWAYS_INLINE bool has_fresh_write(struct shadow *shadow, const struct trace_event *event,
+                                   uint32_t spot, unsigned size, uint64_t last_time)
 {
-    for (uint32_t at = access->spot; at < access->spot + access->size;
-         at = shadow_next(shadow, LAYER_WRITES, at)) {
+    enum actor actor = order_actor(event_actor(event));
+    for (uint32_t at = spot; at < spot + size; at = shadow_next(shadow, LAYER_WRITES, at)) {
         const struct moment *write = shadow_at(shadow, LAYER_WRITES, at);
-        if (access_is_foreign(access, write) &&
-            (write->time > last_time ||
-             moment_after(write, shadow_at(shadow, actor_cpu(access->actor), at))))
+        /* No record of these bytes' reads is older than `last_time`. */
+        if (write->time >= last_time && moment_is_foreign(write, actor) &&
+            (write->time > last_time || moment_after(write, shadow_at(shadow, event->cpu, at))))
             return true;
     }
     return false;
 }
 
-NEVER_INLINE void read_with_care(struct race *race, const struct trace_event *event, uint32_t spot)
+NEVER_INLINE void read_with_care(struct race *race, const struct trace_event *event, uint32_t spot,
+                                 bool is_fresh, bool is_new)
 {
     struct shadow *shadow = &race->shadow;
     struct access access = access_of(race, event, spot, event->size, event->value);
     const struct moment *write = shadow_newest(shadow, LAYER_WRITES, spot, access.size);
-    struct moment *last = shadow_at(shadow, event->cpu, spot);
-    uint64_t last_time = shadow_oldest(shadow, event->cpu, spot, access.size);
-    bool is_fresh = has_fresh_write(shadow, &access, last_time);
-    bool is_new = is_fresh || last_time <= race->context->progress[access.at.actor];
-    if (!is_new && race_in_comm_loop(race, event))
-        return;
+    const struct moment *last = shadow_at(shadow, event->cpu, spot);
     if (is_fresh && access.at.actor == event->cpu)
         race->comm_loops[event->cpu] = (struct comm_loop){0};
     bool is_again = !is_fresh && last->pc == event->pc && last->stack == access.at.stack;
@@ -136,8 +133,24 @@ NEVER_INLINE void read_with_care(struct race *race, const struct trace_event *ev
         shadow_at(shadow, event->cpu, spot)->mark |= MARK_REPEATED;
 }
 
+ALWAYS_INLINE void read_shared(struct race *race, const struct trace_event *event, uint32_t spot,
+                               unsigned size)
+{
+    if (race_read_again(race, event, spot, size))
+        return;
+    uint64_t last_time = shadow_oldest(&race->shadow, event->cpu, spot, size);
+    bool is_fresh = has_fresh_write(&race->shadow, event, spot, size, last_time);
+    bool is_new = is_fresh || last_time <= race->context->progress[event_actor(event)];
+    if (is_new || !race_in_comm_loop(race, event))
+        read_with_care(race, event, spot, is_fresh, is_new);
+}
+
 void race_read_shared(struct race *race, const struct trace_event *event, uint32_t spot)
 {
-    if (!race_read_again(race, event, spot, event->size))
-        read_with_care(race, event, spot);
+    if (event->size == 4)
+        read_shared(race, event, spot & ~3U, 4);
+    else if (event->size == 2)
+        read_shared(race, event, spot & ~1U, 2);
+    else
+        read_shared(race, event, spot, 1);
 }

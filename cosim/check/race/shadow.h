@@ -41,10 +41,18 @@ static inline struct cell *shadow_cell(struct shadow *shadow, uint32_t spot)
     return &shadow->cells[spot / CELL_BYTES];
 }
 
+/* The byte at which the record of byte `index` begins. */
+static inline unsigned shadow_plane(unsigned starts, unsigned index)
+{
+    /* The highest bit of each. Some hosts are slow to count leading zeroes. */
+    static const uint8_t highest[] = {0, 0, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3, 3, 3, 3, 3};
+    return __builtin_constant_p(index) && !index ? 0 : highest[starts & ((2U << index) - 1)];
+}
+
 static inline struct moment *shadow_at(struct shadow *shadow, unsigned layer, uint32_t spot)
 {
-    unsigned starts = shadow_cell(shadow, spot)->starts[layer] & ((2U << spot % CELL_BYTES) - 1);
-    return &shadow->records[layer][31 - __builtin_clz(starts | 1)][spot / CELL_BYTES];
+    unsigned plane = shadow_plane(shadow_cell(shadow, spot)->starts[layer], spot % CELL_BYTES);
+    return &shadow->records[layer][plane][spot / CELL_BYTES];
 }
 
 /* The spot at which the next record begins, or the next cell. */
@@ -97,19 +105,35 @@ static inline bool shadow_is_exact(struct shadow *shadow, unsigned layer, uint32
     return size == 2 ? (starts & (4 | 2 << first)) == 4 : !starts;
 }
 
-/* Makes one record stand for just these bytes, which are aligned, and returns it to be set. */
-static inline struct moment *shadow_claim(struct shadow *shadow, unsigned layer, uint32_t spot,
+ALWAYS_INLINE struct moment *shadow_claim_at(struct shadow *shadow, unsigned layer, uint32_t cell,
+                                             unsigned first, unsigned size)
+{
+    uint8_t *starts = &shadow->cells[cell].starts[layer];
+    unsigned end = first + size, old = *starts;
+    unsigned wanted = (1U << first | 1U << end) & 0xe, affected = ((2U << size) - 1) << first;
+    if (end < CELL_BYTES && !(old >> end & 1))
+        shadow->records[layer][end][cell] =
+            shadow->records[layer][shadow_plane(old, end - 1)][cell];
+    *starts = size == CELL_BYTES ? 0 : (old & ~affected) | wanted;
+    return &shadow->records[layer][first][cell];
+}
+
+/* Makes one record stand for just these bytes, which are aligned, and returns it to be set. Each
+ * place in the cell gets code of its own, in which the masks are constants. */
+ALWAYS_INLINE struct moment *shadow_claim(struct shadow *shadow, unsigned layer, uint32_t spot,
                                           unsigned size)
 {
-    uint8_t *starts = &shadow_cell(shadow, spot)->starts[layer];
-    unsigned first = spot % CELL_BYTES, end = first + size;
-    unsigned wanted = (1U << first | 1U << end) & 0xe, affected = ((2U << size) - 1) << first;
-    if ((*starts & affected) != wanted) {
-        if (end < CELL_BYTES)
-            shadow->records[layer][end][spot / CELL_BYTES] = *shadow_at(shadow, layer, spot + size);
-        *starts = (*starts & ~affected) | wanted;
-    }
-    return &shadow->records[layer][first][spot / CELL_BYTES];
+    uint32_t cell = spot / CELL_BYTES;
+    if (size == 4)
+        return shadow_claim_at(shadow, layer, cell, 0, 4);
+    if (size == 2)
+        return spot & 2 ? shadow_claim_at(shadow, layer, cell, 2, 2)
+                        : shadow_claim_at(shadow, layer, cell, 0, 2);
+    if (spot & 2)
+        return spot & 1 ? shadow_claim_at(shadow, layer, cell, 3, 1)
+                        : shadow_claim_at(shadow, layer, cell, 2, 1);
+    return spot & 1 ? shadow_claim_at(shadow, layer, cell, 1, 1)
+                    : shadow_claim_at(shadow, layer, cell, 0, 1);
 }
 
 #endif

@@ -5,17 +5,9 @@
 /* A polled counter has a new value each time; a command word has few. */
 enum { VERDICT_BUDGET = 64 };
 
-struct site *sites_find(struct sites *sites, const struct check_context *context,
-                        const struct moment *access, bool is_write, uint32_t spot)
+struct site *sites_add(struct sites *sites, unsigned slot, const struct moment *access,
+                       uint32_t caller, bool is_write, uint32_t spot)
 {
-    uint32_t caller = access->stack == CALL_ROOT ? 0 : context->tree.edges[access->stack - 1].pc;
-    unsigned slot = (access->pc + is_write + caller * 31) * 0x9e3779b1U >> (32 - SITE_SLOT_BITS);
-    for (; sites->slots[slot]; slot = (slot + 1) % COUNT_OF(sites->slots)) {
-        struct site *site = &sites->items[sites->slots[slot] - 1];
-        if (site->place.pc == access->pc && site->place.caller == caller &&
-            site->actor == access->actor && site->is_write == is_write)
-            return site;
-    }
     if (sites->count == SITE_LIMIT)
         return NULL;
     struct site *site = &sites->items[sites->count++];
@@ -28,31 +20,13 @@ struct site *sites_find(struct sites *sites, const struct check_context *context
     return site;
 }
 
-const struct usage *sites_usage(struct sites *sites, struct site *site)
+void sites_study(struct sites *sites, struct site *site)
 {
-    if (!site->is_studied) {
-        site->is_studied = true;
-        if (site->actor < CPU_COUNT)
-            site->usage = usage_of(&sites->code, site->place);
-        else
-            site->usage.branches = site->actor == ACTOR_M68K_AIDE;
-    }
-    return &site->usage;
-}
-
-bool sites_steers(struct sites *sites, struct site *site)
-{
-    const struct usage *usage = sites_usage(sites, site);
-    return usage->branches || usage->addresses || usage->escapes;
-}
-
-bool sites_is_flag(struct sites *sites, struct site *site)
-{
-    const struct usage *usage = sites_usage(sites, site);
-    /* A scan of results may come to order something by chance, but not most of the time. */
-    bool is_credited = site->credits && (!site->is_wide || 2 * site->credits >= site->unordered);
-    return site->is_lock || usage->polls || (sites_steers(sites, site) && site->has_idled) ||
-           is_credited;
+    site->is_studied = true;
+    if (site->actor < CPU_COUNT)
+        site->usage = usage_of(&sites->code, site->place);
+    else
+        site->usage.branches = site->actor == ACTOR_M68K_AIDE;
 }
 
 enum verdict sites_verdict(struct sites *sites, struct site *site, uint32_t value)

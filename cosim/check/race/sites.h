@@ -57,9 +57,25 @@ struct sites {
     struct site items[SITE_LIMIT];
 };
 
-/* NULL once the table is full. */
-struct site *sites_find(struct sites *sites, const struct check_context *context,
-                        const struct moment *access, bool is_write, uint32_t spot);
+/* Makes a site in an empty slot. NULL once the table is full. */
+struct site *sites_add(struct sites *sites, unsigned slot, const struct moment *access,
+                       uint32_t caller, bool is_write, uint32_t spot);
+
+/* The site of an access, added if it is new. */
+static inline struct site *sites_find(struct sites *sites, const struct check_context *context,
+                                      const struct moment *access, bool is_write, uint32_t spot)
+{
+    uint32_t caller = access->stack == CALL_ROOT ? 0 : context->tree.edges[access->stack - 1].pc;
+    unsigned slot = (access->pc + is_write + caller * 31) * 0x9e3779b1U >> (32 - SITE_SLOT_BITS);
+    for (; sites->slots[slot]; slot = (slot + 1) % COUNT_OF(sites->slots)) {
+        struct site *site = &sites->items[sites->slots[slot] - 1];
+        if (site->place.pc == access->pc && site->place.caller == caller &&
+            site->actor == access->actor && site->is_write == is_write)
+            return site;
+    }
+    struct moment first = *access;
+    return sites_add(sites, slot, &first, caller, is_write, spot);
+}
 
 /* Gives a read's address, which lets a loop be seen that works it out afresh in each pass. */
 static inline void sites_locate(struct site *site, uint32_t address)
@@ -68,13 +84,31 @@ static inline void sites_locate(struct site *site, uint32_t address)
     site->is_studied = false;
 }
 
-const struct usage *sites_usage(struct sites *sites, struct site *site);
+void sites_study(struct sites *sites, struct site *site);
+
+static inline const struct usage *sites_usage(struct sites *sites, struct site *site)
+{
+    if (UNLIKELY(!site->is_studied))
+        sites_study(sites, site);
+    return &site->usage;
+}
 
 /* Whether the read's value may decide where its CPU goes or what it touches. */
-bool sites_steers(struct sites *sites, struct site *site);
+static inline bool sites_steers(struct sites *sites, struct site *site)
+{
+    const struct usage *usage = sites_usage(sites, site);
+    return usage->branches || usage->addresses || usage->escapes;
+}
 
 /* Whether the read is known to be that of a flag or a lock. */
-bool sites_is_flag(struct sites *sites, struct site *site);
+static inline bool sites_is_flag(struct sites *sites, struct site *site)
+{
+    const struct usage *usage = sites_usage(sites, site);
+    /* A scan of results may come to order something by chance, but not most of the time. */
+    bool is_credited = site->credits && (!site->is_wide || 2 * site->credits >= site->unordered);
+    return site->is_lock || usage->polls || (sites_steers(sites, site) && site->has_idled) ||
+           is_credited;
+}
 
 enum verdict sites_verdict(struct sites *sites, struct site *site, uint32_t value);
 

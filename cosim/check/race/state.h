@@ -169,7 +169,9 @@ struct race {
     } last_reads[ACTOR_COUNT];
     const struct site *announcers[ACTOR_COUNT]; /* the store of the last flag that each saw */
     struct comm_loop comm_loops[CPU_COUNT];
-    uint64_t exchange_time; /* when a cell last became exchanged */
+    uint64_t
+        frame_times[ACTOR_COUNT]; /* none of an actor's records in the frame buffers is later */
+    uint64_t exchange_time;       /* when a cell last became exchanged */
     struct device_signals devices;
     unsigned traffic_count;
     struct traffic traffic[TRAFFIC_KEPT]; /* oldest first */

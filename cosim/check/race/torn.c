@@ -28,11 +28,11 @@ static void report(const struct torn *torn, struct check_context *context,
                    const struct trace_event *event, struct moment read)
 {
     struct finding *finding =
-        check_report(context, (struct check_claim){.type = &sharing_types[TYPE_EARLY_FLAG],
-                                                   .severity = SEVERITY_WARNING,
-                                                   .role = "written",
-                                                   .at = check_moment(context, event),
-                                                   .address = event->address});
+        check_report(context, &(struct check_claim){.type = &sharing_types[TYPE_EARLY_FLAG],
+                                                    .severity = SEVERITY_WARNING,
+                                                    .role = "written",
+                                                    .at = check_moment(context, event),
+                                                    .address = event->address});
     if (!finding)
         return;
     check_say(finding, "%s writes 0x%08X after its interrupt handler has read it: the flag in ",

@@ -15,12 +15,13 @@ struct torn {
 };
 
 /* False if the functions below would do nothing with this store. */
-static inline bool torn_cares(const struct torn *torn, struct race *race,
-                              const struct trace_event *event, uint32_t spot)
+ALWAYS_INLINE bool torn_cares(const struct torn *torn, const struct check_context *context,
+                              struct shadow *shadow, const struct trace_event *event, uint32_t spot)
 {
-    if (!race->context->stacks[event->cpu].in_handler)
-        return torn->is_armed;
-    return !(shadow_at(&race->shadow, LAYER_WRITES, spot)->mark & MARK_HANDLER);
+    if (!context->stacks[event->cpu].in_handler)
+        return torn->is_armed && !(event->flags & TRACE_STACK);
+    return !(event->flags & TRACE_STACK) &&
+           !(shadow_at(shadow, LAYER_WRITES, spot)->mark & MARK_HANDLER);
 }
 
 /* Each comes before the shadow takes in the store, which is to SDRAM and not to the stack. The

@@ -32,11 +32,11 @@ void wakeups_request(struct race *race, struct moment now, unsigned index)
         return;
     struct finding *finding = check_report(
         race->context,
-        (struct check_claim){.type = &rule_table[RULE_REQUESTS_MERGE].type,
-                             .severity = SEVERITY_NOTE,
-                             .role = "cleared",
-                             .at = clear,
-                             .address = MARS_SH2_THROUGH + MARS_SH2_REGISTERS + MARS_CLEAR_CMD});
+        &(struct check_claim){.type = &rule_table[RULE_REQUESTS_MERGE].type,
+                              .severity = SEVERITY_NOTE,
+                              .role = "cleared",
+                              .at = clear,
+                              .address = MARS_SH2_THROUGH + MARS_SH2_REGISTERS + MARS_CLEAR_CMD});
     if (!finding)
         return;
     check_say(finding,

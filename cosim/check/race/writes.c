@@ -11,8 +11,8 @@ enum {
     PROMPT_CYCLES = 1 << 15,
 };
 
-static void learn_of_write(struct race *race, const struct access *access, uint32_t old,
-                           bool is_half)
+ALWAYS_INLINE void learn_of_write(struct race *race, const struct access *access, uint32_t old,
+                                  bool is_half)
 {
     struct site *site = access->site;
     bool is_silent = old == access->value;
@@ -46,7 +46,7 @@ static bool updates_at(struct race *race, struct site *reader, uint32_t write_pc
     return sites_usage(&race->sites, reader)->updates || reader->place.pc == write_pc;
 }
 
-static bool is_update(struct race *race, const struct access *access)
+ALWAYS_INLINE bool is_update(struct race *race, const struct access *access)
 {
     const struct last_read *last = &race->last_reads[access->at.actor];
     if (last->site && last->spot == access->spot &&
@@ -109,7 +109,7 @@ static void check_write(struct race *race, struct access *access)
             continue;
         for (uint32_t at = access->spot; at < end; at = shadow_next(shadow, cpu, at)) {
             const struct moment *read = shadow_at(shadow, cpu, at);
-            if (access_is_foreign(access, read) &&
+            if (moment_is_foreign(read, access->actor) &&
                 moment_after(read, shadow_at(shadow, LAYER_WRITES, at)))
                 write_over_read(race, access, read, at);
         }
@@ -130,7 +130,7 @@ static void check_restated(struct race *race, struct access *access)
     for (uint32_t at = access->spot; at < access->spot + access->size; at++) {
         struct moment *restated = &race_channel_byte(race, at)->restated;
         struct site *own_test;
-        if (access_is_foreign(access, restated) &&
+        if (moment_is_foreign(restated, access->actor) &&
             !access_is_ordered(race, access, restated, &own_test) &&
             !takes_flag(race, access, at, restated) &&
             race->context->memory[at] !=
@@ -140,11 +140,29 @@ static void check_restated(struct race *race, struct access *access)
     }
 }
 
-static void commit(struct race *race, const struct access *access)
+ALWAYS_INLINE void commit(struct race *race, const struct access *access)
 {
     shadow_cell(&race->shadow, access->spot)->users |= 1U << access->actor;
     *shadow_claim(&race->shadow, LAYER_WRITES, access->spot, access->size) = access->at;
     store_sized(race->context->memory + access->spot, access->size, access->value);
+}
+
+/* For a store to memory through which actors have exchanged something. */
+ALWAYS_INLINE void study_write(struct race *race, struct access *access, uint32_t old, bool is_half)
+{
+    access->site = race_site(race, &access->at, true, access->spot);
+    if (access->site)
+        learn_of_write(race, access, old, is_half);
+    if (is_update(race, access))
+        access->at.mark |= MARK_UPDATE;
+}
+
+ALWAYS_INLINE void note_message(struct race *race, const struct access *write)
+{
+    if (write->value && write->site && write->actor < ACTOR_M68K_AIDE &&
+        !(write->at.mark & (MARK_BOOT | MARK_TAS)) && write->site->free <= write->site->paced + 1)
+        race->messages[write->actor][write->in_handler] =
+            (struct message){write->at, write->spot, write->site->first_time};
 }
 
 /* A loop's stores of what SDRAM holds may be missing from the trace, all but the first. */
@@ -177,17 +195,60 @@ void race_write_shared(struct race *race, const struct trace_event *event, uint3
         commit(race, &access);
         return;
     }
-    if (is_traffic && (access.site = race_site(race, &access.at, true, spot)))
-        learn_of_write(race, &access, old, event->flags & TRACE_LONG);
-    if (is_traffic && is_update(race, &access))
-        access.at.mark |= MARK_UPDATE;
+    if (is_traffic)
+        study_write(race, &access, old, event->flags & TRACE_LONG);
     if (old != value && !(access.at.mark & MARK_BOOT)) {
         check_write(race, &access);
         if (spot >= SPOT_COMM)
             check_restated(race, &access);
     }
-    if (cell->is_exchanged)
+    note_message(race, &access);
+    if (cell->is_exchanged && cell->channels)
         channels_write(race, &access, old);
     if (old != value)
         commit(race, &access);
+}
+
+/* Whether the bytes' one write is the CPU's own, and no other actor has read them since. */
+ALWAYS_INLINE bool is_undisputed(struct shadow *shadow, enum cpu cpu, uint32_t spot, unsigned size)
+{
+    const struct moment *write = shadow_at(shadow, LAYER_WRITES, spot);
+    if (!shadow_is_exact(shadow, LAYER_WRITES, spot, size) || write->actor != cpu)
+        return false;
+    for (unsigned layer = 0; layer < CPU_COUNT; layer++) {
+        if (!(shadow_cell(shadow, spot)->readers >> layer & 1))
+            continue;
+        const struct moment *read = shadow_at(shadow, layer, spot);
+        if (shadow_is_split(shadow, layer, spot, size) ||
+            (read->actor != cpu && read->time >= write->time))
+            return false;
+    }
+    return true;
+}
+
+ALWAYS_INLINE bool write_again(struct race *race, const struct trace_event *event, enum cpu cpu,
+                               uint32_t spot, unsigned size)
+{
+    const struct cell *cell = shadow_cell(&race->shadow, spot);
+    uint32_t old = load_sized(race->context->memory + spot, size);
+    uint32_t value = event->value & size_mask(size);
+    if (old == value || !cell->is_exchanged || cell->channels || !event->pc ||
+        !is_undisputed(&race->shadow, cpu, spot, size))
+        return false;
+    const struct call_stack *stack = &race->context->stacks[cpu];
+    struct moment at = {event->time, event->pc, stack->node, cpu, stack->in_handler};
+    struct access access = {
+        at, (enum actor)cpu, event->address, spot, value, size, stack->in_handler, NULL};
+    study_write(race, &access, old, false);
+    note_message(race, &access);
+    commit(race, &access);
+    return true;
+}
+
+bool race_write_again(struct race *race, const struct trace_event *event, uint32_t spot)
+{
+    if (event->size != 4)
+        return write_again(race, event, event->cpu, spot, event->size);
+    return event->cpu == CPU_MSH2 ? write_again(race, event, CPU_MSH2, spot & ~3U, 4)
+                                  : write_again(race, event, CPU_SSH2, spot & ~3U, 4);
 }

@@ -38,9 +38,9 @@ bool boot_is_block(const struct scene *scene, struct moment moment)
            address_canonical(CPU_M68K, moment.pc) - BLOCK_ENTRY < BLOCK_END - BLOCK_ENTRY;
 }
 
-static struct blame blame_field(const struct scene *scene, enum rule_id rule, uint32_t field)
+static struct check_claim blame_field(const struct scene *scene, enum rule_id rule, uint32_t field)
 {
-    struct blame blame = blame_moment(rule, "SH-2s started", now(scene), field);
+    struct check_claim blame = blame_moment(rule, "SH-2s started", now(scene), field);
     blame.variant = field;
     return blame;
 }
@@ -66,7 +66,7 @@ static void check_block(const struct scene *scene, const struct mars_header *hea
 static void check_alignment(const struct scene *scene, uint32_t field, const char *name)
 {
     uint32_t value = mars_rom_read(scene->context->rom, field, 4);
-    struct blame blame = blame_field(scene, RULE_HEADER, field);
+    struct check_claim blame = blame_field(scene, RULE_HEADER, field);
     /* The boot ROM only jumps to an entry. */
     if (field >= ENTRY_FIELDS && field < VBR_FIELDS && value % 2 == 0)
         blame.severity = SEVERITY_NOTE;
@@ -88,7 +88,7 @@ static void check_header(const struct scene *scene)
 
     /* The boot ROM adds SDRAM's base, and the sum may name its cache-through alias. */
     uint32_t start = header.load_destination & ~(uint32_t)MARS_SH2_THROUGH;
-    struct blame blame = blame_field(scene, RULE_HEADER, LOAD_FIELDS + 8);
+    struct check_claim blame = blame_field(scene, RULE_HEADER, LOAD_FIELDS + 8);
     if (!header.load_bytes)
         report(scene, blame, "the header's load size is 0, which the boot ROM takes as endless");
     else if ((uint64_t)start + header.load_bytes > MARS_SDRAM_BYTES)

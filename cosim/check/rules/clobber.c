@@ -138,12 +138,10 @@ static void describe(const struct scene *scene, struct finding *finding,
     }
 }
 
-void clobber_resume(const struct scene *scene)
+void clobber_report(const struct scene *scene)
 {
     const struct trace_event *event = scene->event;
     struct rules_clobber *clobber = &scene->rules->clobbers[event->cpu];
-    if (!clobber->changed)
-        return;
     if (clobber->judged_pc != event->pc || clobber->judged_changed != clobber->changed) {
         clobber->judged_pc = event->pc;
         clobber->judged_changed = clobber->changed;
@@ -152,8 +150,8 @@ void clobber_resume(const struct scene *scene)
     struct moment guilty = now(scene),
                   interrupted = {event->time, event->address, 0, event->cpu, 0};
     guilty.pc = clobber->guilty_pc;
-    struct blame blame = blame_moment(RULE_CLOBBER, guilty.pc == event->pc ? "returns" : "changed",
-                                      guilty, guilty.pc);
+    struct check_claim blame = blame_moment(
+        RULE_CLOBBER, guilty.pc == event->pc ? "returns" : "changed", guilty, guilty.pc);
     if (is_idle(scene, event->address))
         blame.severity = SEVERITY_NOTE;
     struct finding *finding =

@@ -15,7 +15,7 @@ enum m68k_trap {
     M68K_LINE_F,
 };
 
-static void report_opcode(const struct scene *scene, enum rule_id rule, const char *complaint)
+NEVER_INLINE void report_opcode(const struct scene *scene, enum rule_id rule, const char *complaint)
 {
     const struct trace_event *event = scene->event;
     struct finding *finding =
@@ -25,7 +25,7 @@ static void report_opcode(const struct scene *scene, enum rule_id rule, const ch
         check_say(finding, ": opcode 0x%04X", opcode);
 }
 
-static void check_m68k_trap(const struct scene *scene)
+NEVER_INLINE void check_m68k_trap(const struct scene *scene)
 {
     switch (scene->event->value) {
     case M68K_LINE_A:
@@ -50,7 +50,7 @@ static void check_m68k_trap(const struct scene *scene)
 }
 
 /* TRAPA can name any vector, those of the faults too. */
-static bool is_trapa(const struct scene *scene)
+NEVER_INLINE bool is_trapa(const struct scene *scene)
 {
     enum { TRAPA = 0xc300 };
     const struct trace_event *event = scene->event;
@@ -97,7 +97,7 @@ static const char *sh2_objection(const struct trace_event *event)
 void exception_misaligned(const struct scene *scene)
 {
     const struct trace_event *event = scene->event;
-    struct blame blame =
+    struct check_claim blame =
         blame_event(scene, scene->sh2 ? RULE_SH2_ADDRESS_ERROR : RULE_M68K_ADDRESS_ERROR);
     blame.address = event->address;
     report(scene, blame, "address error: %s accesses %s%s at 0x%08X, %s", who(scene),
@@ -133,7 +133,7 @@ void exception_absent(const struct scene *scene)
     uint32_t feature = scene->event->value;
     if (feature >= ABSENT_COUNT || scene->rules->absent_noted >> feature & 1)
         return;
-    struct blame blame = blame_event(scene, RULE_NOT_MODELLED);
+    struct check_claim blame = blame_event(scene, RULE_NOT_MODELLED);
     blame.variant = feature;
     if (report(scene, blame, "%s %s", who(scene), messages[feature]))
         scene->rules->absent_noted |= 1U << feature;

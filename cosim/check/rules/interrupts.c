@@ -66,7 +66,8 @@ static void check_vectors(const struct scene *scene, const struct rules_handler 
         if (!check_read_code(scene->context, scene->event->cpu, slot, 4, &routine) ||
             routine == handler->entry.pc)
             continue;
-        struct blame blame = blame_moment(RULE_VECTORS_DIFFER, "handler", handler->entry, slot);
+        struct check_claim blame =
+            blame_moment(RULE_VECTORS_DIFFER, "handler", handler->entry, slot);
         report(scene, as_severe_as(sh2->enables & source ? SEVERITY_WARNING : SEVERITY_NOTE, blame),
                "%s's %s vector leads to 0x%08X, and its %s vector to 0x%08X", who(scene),
                source_names[index_of(handler->external)], handler->entry.pc,
@@ -79,8 +80,11 @@ void interrupt_enter(const struct scene *scene)
     const struct trace_event *event = scene->event;
     struct rules_handler *handler =
         &scene->sh2->handlers[(stack_of(scene)->handlers + 1) % RULES_NESTING];
-    *handler = (struct rules_handler){
-        .entry = {.time = event->time, .pc = event->address, .actor = event->cpu}};
+    handler->entry =
+        (struct moment){.time = event->time, .pc = event->address, .actor = event->cpu};
+    handler->division = (struct rules_division){0};
+    handler->call_count = handler->external = 0;
+    handler->flipped_tocr = false;
     if (event->kind != TRACE_INTERRUPT || request_taken(scene) || event->size < LOWEST_LEVEL)
         return;
     handler->external = 1 << (event->size - LOWEST_LEVEL) / 2;
@@ -158,7 +162,7 @@ void interrupt_resume(const struct scene *scene)
     if (clear) {
         check_distance(scene, handler, clear);
     } else if (still_requests(scene, handler->external)) {
-        struct blame blame = blame_event(scene, RULE_NOT_CLEARED);
+        struct check_claim blame = blame_event(scene, RULE_NOT_CLEARED);
         blame.variant = handler->external;
         also(scene,
              report(scene, blame,

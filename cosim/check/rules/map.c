@@ -152,7 +152,7 @@ static void check_rom_write(const struct scene *scene, struct mars_place place)
     if ((is_cartridge && is_save_ram(scene, place.offset)) ||
         (!scene->sh2 && check_sh2_address(scene, "which is ROM")))
         return;
-    struct blame blame = blame_event(scene, RULE_NOTHING_THERE);
+    struct check_claim blame = blame_event(scene, RULE_NOTHING_THERE);
     if (!scene->sh2 && is_cartridge && place.offset >= MEGASD_PORTS &&
         place.offset < MEGASD_PORTS_END)
         blame.severity = SEVERITY_NOTE;
@@ -198,14 +198,14 @@ static const char *open_interrupt(const struct rules_mega_drive *md, unsigned ma
 }
 
 /* Start-up code that runs on consoles leaves interrupts on for a single write to the mapper. */
-static void judge_exposure(const struct scene *scene)
+NEVER_INLINE void judge_exposure(const struct scene *scene)
 {
     const struct trace_event *event = scene->event;
     struct rules_cartridge *cartridge = &scene->rules->cartridge;
     struct moment began = cartridge->exposed;
     bool taken = event->kind == TRACE_INTERRUPT;
     bool brief = !taken && event->time - began.time < BRIEF_RV_CYCLES;
-    struct blame blame =
+    struct check_claim blame =
         anywhere(blame_moment(RULE_INTERRUPT_WITH_RV, "from here", began, began.pc));
     blame.variant = cartridge->rv_set.pc;
     struct finding *finding =

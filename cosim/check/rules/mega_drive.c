@@ -30,7 +30,8 @@ static bool z80_runs(const struct rules_mega_drive *md)
 
 static void report_z80_write(const struct scene *scene, enum severity severity)
 {
-    struct blame blame = anywhere(as_severe_as(severity, blame_event(scene, RULE_Z80_WRITES_32X)));
+    struct check_claim blame =
+        anywhere(as_severe_as(severity, blame_event(scene, RULE_Z80_WRITES_32X)));
     report(scene, blame, "the Z80 writes 0x%06X, in the 32X, through its bank", blame.address);
 }
 

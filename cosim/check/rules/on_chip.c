@@ -9,11 +9,8 @@ enum { DVSR = 0x00, DVDNT = 0x04, DVCR = 0x08, VCRDIV = 0x0c, DVDNTL = 0x14, DIV
 
 enum divider_part { DIVISOR = 1 << 0, DIVIDEND = 1 << 1 };
 
-static void check_spoiled(const struct scene *scene, struct rules_division *division,
-                          unsigned parts)
+NEVER_INLINE void report_spoiled(const struct scene *scene, struct rules_division *division)
 {
-    if (!(division->spoiled & parts))
-        return;
     division->spoiled = 0;
     struct finding *finding = report(
         scene,
@@ -33,7 +30,8 @@ static void check_divider_write(const struct scene *scene, struct rules_division
     if (offset == DVSR)
         sh2->units.divu.dvsr = event->value;
     if (offset == DVDNT || offset == DVDNTL) {
-        check_spoiled(scene, division, offset == DVDNT ? DIVISOR : DIVISOR | DIVIDEND);
+        if (division->spoiled & (offset == DVDNT ? DIVISOR : DIVISOR | DIVIDEND))
+            report_spoiled(scene, division);
         sh2->division_pc = event->pc;
         if (!sh2->units.divu.dvsr && !division->saves)
             report(scene, as_severe_as(SEVERITY_NOTE, blame_event(scene, RULE_DIVISION_BY_ZERO)),
@@ -44,7 +42,7 @@ static void check_divider_write(const struct scene *scene, struct rules_division
     division->last_write = now(scene);
 }
 
-static void check_divider(const struct scene *scene, unsigned offset)
+NEVER_INLINE void check_divider(const struct scene *scene, unsigned offset)
 {
     const struct trace_event *event = scene->event;
     struct rules_division *division = &handler_of(scene)->division;
@@ -62,7 +60,8 @@ static void check_divider(const struct scene *scene, unsigned offset)
     } else if (!division->written) {
         division->saves = stack_of(scene)->handlers;
     } else if (offset != DVSR) {
-        check_spoiled(scene, division, DIVIDEND);
+        if (division->spoiled & DIVIDEND)
+            report_spoiled(scene, division);
         /* The result has been taken, so the next dividend is a new matter. */
         division->written &= offset == DVDNT || offset % 8 == DVDNTL % 8 ? DIVISOR : UINT8_MAX;
     }
@@ -147,10 +146,7 @@ static void check_narrow(const struct scene *scene, unsigned offset)
 static void check_wide(const struct scene *scene, unsigned offset)
 {
     const struct trace_event *event = scene->event;
-    unsigned divider = offset % DIVU_MIRROR & ~3U;
-    if (offset < DIVU_END && divider != DVCR && divider != VCRDIV)
-        check_divider(scene, divider);
-    else if (offset < DIVU_END && is_write(scene))
+    if (offset < DIVU_END && is_write(scene))
         sh2_units_write(&scene->sh2->units, event->address, event->size, event->value, event->time);
     else if (offset >= DMAC_START && offset < DMAC_END)
         dma_register(scene);
@@ -164,7 +160,7 @@ static bool is_sdram_mode(uint32_t address)
     return address == 0xffff8426 || address == 0xffff8446 || address == 0xffff8466;
 }
 
-void on_chip_access(const struct scene *scene)
+NEVER_INLINE void check_unit(const struct scene *scene)
 {
     uint32_t address = scene->event->address;
     if (address >= ON_CHIP_WIDE)
@@ -176,4 +172,13 @@ void on_chip_access(const struct scene *scene)
     else
         map_nothing(scene);
     request_register(scene);
+}
+
+void on_chip_access(const struct scene *scene)
+{
+    unsigned offset = scene->event->address - ON_CHIP_WIDE, divider = offset % DIVU_MIRROR & ~3U;
+    if (offset < DIVU_END && divider != DVCR && divider != VCRDIV)
+        check_divider(scene, divider);
+    else
+        check_unit(scene);
 }

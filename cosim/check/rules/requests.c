@@ -53,7 +53,7 @@ static bool is_in_iprb(enum sh2_source source)
     return source >= SH2_SOURCE_SCI_ERROR;
 }
 
-static void check_levels(const struct scene *scene, bool in_iprb)
+NEVER_INLINE void check_levels(const struct scene *scene, bool in_iprb)
 {
     struct rules_sh2 *sh2 = scene->sh2;
     sh2->levels_set[in_iprb] = now(scene);
@@ -91,32 +91,49 @@ void request_raised(const struct scene *scene)
         sh2->stuck[source] = now(scene);
 }
 
-bool request_taken(const struct scene *scene)
+/* The first of these sources that has the interrupt's level and vector, or SH2_SOURCE_COUNT. */
+static enum sh2_source find_source(const struct scene *scene, unsigned sources)
 {
-    const struct trace_event *event = scene->event;
-    struct rules_sh2 *sh2 = scene->sh2;
-    if (!sh2->fresh_requests && event->size > MOST_LEVEL)
-        return false;
-    unsigned matching = 0;
-    for (enum sh2_source source = 0; source < SH2_SOURCE_COUNT; source++)
-        if (intc_level(&sh2->units.intc, source) == event->size &&
-            intc_vector(&sh2->units, source) == event->value)
-            matching |= 1U << source;
-    unsigned fresh = matching & sh2->fresh_requests;
-    sh2->fresh_requests &= ~(fresh & -fresh);
+    const struct sh2_units *units = &scene->sh2->units;
+    for (; sources; sources &= sources - 1) {
+        enum sh2_source source = __builtin_ctz(sources);
+        if (intc_level(&units->intc, source) == scene->event->size &&
+            intc_vector(units, source) == scene->event->value)
+            return source;
+    }
+    return SH2_SOURCE_COUNT;
+}
 
-    /* At an external level and vector, the interrupt may just as well be that one. */
-    if (!fresh && (!matching || event->size > MOST_LEVEL))
-        return false;
-    sh2->retakes = fresh ? 0 : sh2->retakes + 1;
-    if (fresh || !sh2->resumed.time)
-        return true;
+NEVER_INLINE void report_retaken(const struct scene *scene, enum sh2_source source)
+{
+    const struct rules_sh2 *sh2 = scene->sh2;
     /* Some handlers leave the flag set on purpose, to be entered once more for their next step. */
     bool is_endless = sh2->retakes >= ENDLESS_RETAKES;
-    struct blame blame = blame_moment(RULE_NOT_CLEARED, "returns", sh2->resumed, sh2->resumed.pc);
+    struct check_claim blame =
+        blame_moment(RULE_NOT_CLEARED, "returns", sh2->resumed, sh2->resumed.pc);
     report(scene, as_severe_as(is_endless ? SEVERITY_ERROR : SEVERITY_NOTE, blame),
            "%s returns from its %s interrupt with the request still set, and takes it again%s",
-           who(scene), sh2_source_name(__builtin_ctz(matching)), is_endless ? " and again" : "");
+           who(scene), sh2_source_name(source), is_endless ? " and again" : "");
+}
+
+bool request_taken(const struct scene *scene)
+{
+    struct rules_sh2 *sh2 = scene->sh2;
+    enum sh2_source source = find_source(scene, sh2->fresh_requests);
+    if (source != SH2_SOURCE_COUNT) {
+        sh2->fresh_requests &= ~(1U << source);
+        sh2->retakes = 0;
+        return true;
+    }
+    /* At an external level and vector, the interrupt may just as well be that one. */
+    if (scene->event->size > MOST_LEVEL)
+        return false;
+    source = find_source(scene, sources_from(0, SH2_SOURCE_COUNT - 1));
+    if (source == SH2_SOURCE_COUNT)
+        return false;
+    sh2->retakes++;
+    if (sh2->resumed.time)
+        report_retaken(scene, source);
     return true;
 }
 
@@ -130,7 +147,7 @@ void request_frame(const struct scene *scene, enum cpu cpu)
         sh2->stuck[source].time = 0;
         bool in_iprb = is_in_iprb(source);
         struct moment set = sh2->levels_set[in_iprb], enabled = sh2->touched[source];
-        struct blame blame =
+        struct check_claim blame =
             blame_moment(RULE_PRIORITY_ZERO, set.time ? "levels set" : "enabled",
                          set.time ? set : enabled, ON_CHIP_NARROW + (in_iprb ? IPRB : IPRA));
         struct finding *finding =

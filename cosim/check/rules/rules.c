@@ -84,7 +84,7 @@ static void check_registers(const struct scene *scene, unsigned offset)
     }
 }
 
-static void check_rare_write(const struct scene *scene)
+NEVER_INLINE void check_rare_write(const struct scene *scene)
 {
     unsigned flags = scene->event->flags;
     if (flags & TRACE_Z80)
@@ -110,8 +110,6 @@ static void check_off_the_bus(const struct scene *scene)
 static void check_access(const struct scene *scene, struct mars_place place)
 {
     const struct trace_event *event = scene->event;
-    if (event->flags & TRACE_HIT && !is_write(scene))
-        return;
     if (event->flags & RULES_RARE_FLAGS && is_write(scene))
         check_rare_write(scene);
     switch (place.target) {
@@ -140,7 +138,8 @@ static void check_access(const struct scene *scene, struct mars_place place)
 
 static void check_resume(const struct scene *scene)
 {
-    clobber_resume(scene);
+    if (scene->rules->clobbers[scene->event->cpu].changed)
+        clobber_report(scene);
     if (scene->sh2) {
         interrupt_resume(scene);
         on_chip_resume(scene);
@@ -150,7 +149,7 @@ static void check_resume(const struct scene *scene)
 }
 
 /* What is judged by the passing of time. */
-static void check_frame(const struct scene *scene)
+NEVER_INLINE void check_frame(const struct scene *scene)
 {
     video_frame(scene);
     interrupt_frame(scene, frame_start_time(1, scene->context->pal) / 2);
@@ -222,20 +221,18 @@ static void check_control(const struct scene *scene)
     }
 }
 
-void rules_event(struct rules *rules, struct check_context *context,
-                 const struct trace_event *event, struct mars_place place)
+void rules_access(struct rules *rules, struct check_context *context,
+                  const struct trace_event *event, struct mars_place place)
 {
-    /* Polls of COMM are the commonest events here. */
-    if (event->kind != TRACE_WRITE && place.target == MARS_REGISTERS &&
-        mars_is_comm(place.offset)) {
-        rules_comm_read(rules, event->cpu, place.offset);
-        return;
-    }
     struct scene scene = scene_of(rules, context, event);
-    if (event->kind <= TRACE_FETCH)
-        check_access(&scene, place);
-    else
-        check_control(&scene);
+    check_access(&scene, place);
+}
+
+void rules_control(struct rules *rules, struct check_context *context,
+                   const struct trace_event *event)
+{
+    struct scene scene = scene_of(rules, context, event);
+    check_control(&scene);
 }
 
 void rules_on_chip(struct rules *rules, struct check_context *context,

@@ -17,11 +17,15 @@ struct register_access {
 void rules_init(struct rules *rules, const struct check_context *context);
 void rules_finish(struct rules *rules, struct check_context *context, uint64_t time);
 
-/* For every event that has no function of its own below. `place` is zero unless it is an access. */
-void rules_event(struct rules *rules, struct check_context *context,
-                 const struct trace_event *event, struct mars_place place);
+/* For an access outside SDRAM, unless it is a read of COMM or a read that hits the cache. */
+void rules_access(struct rules *rules, struct check_context *context,
+                  const struct trace_event *event, struct mars_place place);
 
-/* Short cuts to what rules_event() does with an access that has no flags: an SH-2's to its own
+/* For an event that is neither an access nor a fill. */
+void rules_control(struct rules *rules, struct check_context *context,
+                   const struct trace_event *event);
+
+/* Short cuts to what rules_access() does with an access that has no flags: an SH-2's to its own
  * chip, or a word's to a PWM width or an interrupt's clear; the 68000's to the Mega Drive. */
 void rules_on_chip(struct rules *rules, struct check_context *context,
                    const struct trace_event *event);
@@ -36,7 +40,7 @@ enum { RULES_RARE_FLAGS = TRACE_DMA | TRACE_TAS | TRACE_Z80 };
 void rules_sdram_store(struct rules *rules, struct check_context *context,
                        const struct trace_event *event, uint32_t offset);
 
-static inline bool rules_store_is_new(const struct rules *rules, const struct trace_event *event,
+ALWAYS_INLINE bool rules_store_is_new(const struct rules *rules, const struct trace_event *event,
                                       uint32_t offset)
 {
     unsigned use = rules->word_uses[offset / 4];
@@ -71,7 +75,7 @@ static inline void rules_pixels_stored(struct rules *rules, uint32_t index, unsi
 
 /* Takes a store of a zero byte by the instruction that made this CPU's last; false for another's.
  */
-static inline bool rules_zero_again(struct rules *rules, struct check_context *context,
+ALWAYS_INLINE bool rules_zero_again(struct rules *rules, struct check_context *context,
                                     const struct trace_event *event, uint32_t index)
 {
     struct rules_video *video = &rules->video;
@@ -94,9 +98,9 @@ static inline void rules_comm_read(struct rules *rules, enum cpu cpu, unsigned o
         rules->boot.slave_ok_seen[cpu] = true;
 }
 
-/* Takes a TRACE_CALL; or returns false, and leaves it to rules_event(). To take one twice is
+/* Takes a TRACE_CALL; or returns false, and leaves it to rules_control(). To take one twice is
  * harmless. */
-static inline bool rules_call(struct rules *rules, const struct check_context *context,
+ALWAYS_INLINE bool rules_call(struct rules *rules, const struct check_context *context,
                               const struct trace_event *event)
 {
     const struct call_stack *stack = &context->stacks[event->cpu];
@@ -115,7 +119,7 @@ static inline bool rules_call(struct rules *rules, const struct check_context *c
     return true;
 }
 
-static inline void rules_fill(struct rules *rules, const struct trace_event *event)
+ALWAYS_INLINE void rules_fill(struct rules *rules, const struct trace_event *event)
 {
     unsigned set = event->address / SH2_LINE_BYTES % SH2_CACHE_SETS;
 

@@ -25,12 +25,7 @@ const char *size_name(unsigned size)
     return size == 1 ? "byte" : size == 2 ? "word" : "longword";
 }
 
-struct blame blame_moment(enum rule_id rule, const char *role, struct moment at, uint32_t address)
-{
-    return (struct blame){rule, rule_table[rule].severity, role, at, address, 0, false};
-}
-
-struct blame blame_event(const struct scene *scene, enum rule_id rule)
+struct check_claim blame_event(const struct scene *scene, enum rule_id rule)
 {
     static const char *const roles[] = {
         [TRACE_READ] = "read", [TRACE_WRITE] = "written", [TRACE_FETCH] = "fetched"};
@@ -47,9 +42,9 @@ struct blame blame_event(const struct scene *scene, enum rule_id rule)
     return blame_moment(rule, "here", now(scene), event->pc);
 }
 
-struct blame blame_routine(const struct scene *scene, enum rule_id rule)
+struct check_claim blame_routine(const struct scene *scene, enum rule_id rule)
 {
-    struct blame blame = anywhere(blame_event(scene, rule));
+    struct check_claim blame = anywhere(blame_event(scene, rule));
     const struct call_stack *stack = stack_of(scene);
     blame.variant = stack->frames[stack->depth].pc;
     return blame;
@@ -57,19 +52,19 @@ struct blame blame_routine(const struct scene *scene, enum rule_id rule)
 
 /* What a CPU does once it runs from nowhere means nothing, and Sega's block is not the program's to
  * mend. Its header is. */
-static bool is_excused(const struct scene *scene, const struct blame *blame)
+static bool is_excused(const struct scene *scene, const struct check_claim *blame)
 {
-    if (blame->rule == RULE_START_UP_BLOCK || blame->rule == RULE_HEADER ||
-        blame->rule == RULE_MAPPER_UNSET)
+    unsigned rule = blame->type->rule;
+    if (rule == RULE_START_UP_BLOCK || rule == RULE_HEADER || rule == RULE_MAPPER_UNSET)
         return false;
     return boot_is_block(scene, blame->at) || map_is_astray(scene, blame->at);
 }
 
-struct finding *report(const struct scene *scene, struct blame blame, const char *format, ...)
+struct finding *report(const struct scene *scene, struct check_claim blame, const char *format, ...)
 {
     if (is_excused(scene, &blame))
         return NULL;
-    struct finding *finding = check_report(scene->context, claim_of(blame));
+    struct finding *finding = check_report(scene->context, &blame);
     if (finding) {
         va_list arguments;
         va_start(arguments, format);

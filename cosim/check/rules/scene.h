@@ -4,23 +4,11 @@
 
 #include "cosim/check/rules/rules.h"
 
-enum { M68K_BUS_MASK = 0xffffff };
-
 struct scene {
     struct rules *rules;
     struct check_context *context;
     const struct trace_event *event;
     struct rules_sh2 *sh2; /* that of the event's CPU; NULL for the 68000 */
-};
-
-/* Whom a finding blames, and how much. */
-struct blame {
-    enum rule_id rule;
-    enum severity severity;
-    const char *role;
-    struct moment at;
-    uint32_t address, variant;
-    bool at_any_pc; /* as in struct check_claim */
 };
 
 static inline bool is_write(const struct scene *scene)
@@ -60,39 +48,34 @@ const char *verb(const struct scene *scene);
 const char *size_name(unsigned size);
 
 /* The present event, or an earlier moment, at the rule's own severity. */
-struct blame blame_event(const struct scene *scene, enum rule_id rule);
-struct blame blame_moment(enum rule_id rule, const char *role, struct moment at, uint32_t address);
+struct check_claim blame_event(const struct scene *scene, enum rule_id rule);
+
+static inline struct check_claim blame_moment(enum rule_id rule, const char *role, struct moment at,
+                                              uint32_t address)
+{
+    return (struct check_claim){
+        &rule_table[rule].type, rule_table[rule].severity, role, at, address, 0, false};
+}
 
 /* The present event, where it is chance which of a routine's instructions meets the fault. */
-struct blame blame_routine(const struct scene *scene, enum rule_id rule);
+struct check_claim blame_routine(const struct scene *scene, enum rule_id rule);
 
-static inline struct blame as_severe_as(enum severity severity, struct blame blame)
+static inline struct check_claim as_severe_as(enum severity severity, struct check_claim blame)
 {
     blame.severity = severity;
     return blame;
 }
 
 /* For a fault that is the same one at whichever instruction it shows. */
-static inline struct blame anywhere(struct blame blame)
+static inline struct check_claim anywhere(struct check_claim blame)
 {
     blame.at_any_pc = true;
     return blame;
 }
 
-static inline struct check_claim claim_of(struct blame blame)
-{
-    return (struct check_claim){.type = &rule_table[blame.rule].type,
-                                .severity = blame.severity,
-                                .role = blame.role,
-                                .at = blame.at,
-                                .address = blame.address,
-                                .variant = blame.variant,
-                                .at_any_pc = blame.at_any_pc};
-}
-
 /* Returns the new finding, or NULL for a repeat and for what the program is not to blame for. */
-__attribute__((format(printf, 3, 4))) struct finding *
-report(const struct scene *scene, struct blame blame, const char *format, ...);
+__attribute__((cold, format(printf, 3, 4))) struct finding *
+report(const struct scene *scene, struct check_claim blame, const char *format, ...);
 
 #define REPORT(scene, rule, ...) report(scene, blame_event(scene, rule), __VA_ARGS__)
 

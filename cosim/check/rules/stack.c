@@ -66,9 +66,9 @@ static bool may_be_local(const struct scene *scene, uint32_t offset)
 }
 
 /* One finding stands for all the pushes of a descent. */
-static struct blame blame_push(const struct scene *scene, enum severity severity)
+static struct check_claim blame_push(const struct scene *scene, enum severity severity)
 {
-    struct blame blame = as_severe_as(severity, blame_event(scene, RULE_STACK_OVERFLOW));
+    struct check_claim blame = as_severe_as(severity, blame_event(scene, RULE_STACK_OVERFLOW));
     blame.role = "written";
     return anywhere(blame);
 }

@@ -18,7 +18,7 @@ void cache_array_access(const struct scene *scene);
 
 /* clobber.c: registers that a handler leaves changed. */
 void clobber_note(const struct scene *scene);
-void clobber_resume(const struct scene *scene);
+void clobber_report(const struct scene *scene); /* at an RTE that has had notes */
 
 /* dma.c: the SH-2s' DMA controllers. */
 void dma_register(const struct scene *scene);

@@ -122,9 +122,9 @@ static void check_read_back(const struct scene *scene, uint32_t index)
 static void drop_zero_byte(const struct scene *scene, uint32_t index)
 {
     struct rules_video *video = &scene->rules->video;
-    struct blame blame = blame_event(scene, RULE_ZERO_BYTE);
+    struct check_claim blame = blame_event(scene, RULE_ZERO_BYTE);
     report(scene, blame, "%s writes a zero byte to the frame buffer, which drops it", who(scene));
-    struct rules_zero_store store = {check_group(scene->context, claim_of(blame)), blame.at.pc, 0};
+    struct rules_zero_store store = {check_group(scene->context, &blame), blame.at.pc, 0};
     if (scene->context->memory[SPOT_FRAMES + index])
         video->dropped[index] = store.writer = number_zero_writer(scene);
     if (blame.at.actor < CPU_COUNT)
@@ -270,7 +270,8 @@ void video_register(const struct scene *scene, struct register_access access)
         check_register_write(scene, access);
 }
 
-static struct blame blame_line(enum rule_id rule, const char *role, struct moment at, unsigned line)
+static struct check_claim blame_line(enum rule_id rule, const char *role, struct moment at,
+                                     unsigned line)
 {
     uint32_t base =
         actor_cpu(at.actor) == CPU_M68K ? MARS_M68K_FRAME : MARS_SH2_THROUGH + MARS_SH2_FRAME;

@@ -1,4 +1,16 @@
-#include "cosim/check/checker.h"
+#include "cosim/check/comm.h"
+
+bool comm_write(struct checker *checker, const struct trace_event *event, unsigned offset)
+{
+    struct check_context *context = &checker->context;
+    uint32_t spot = check_comm_spot(offset);
+    bool is_looped = race_is_looped(&checker->race, event, spot);
+    if (!is_looped)
+        rules_access(&checker->rules, context, event, (struct mars_place){MARS_REGISTERS, offset});
+    bool is_quiet = race_write_comm(&checker->race, event, spot, is_looped);
+    store_sized(context->mars.comm + (offset - MARS_COMM), event->size, event->value);
+    return is_quiet;
+}
 
 static void advance(struct count *count, uint64_t passes)
 {
@@ -7,7 +19,7 @@ static void advance(struct count *count, uint64_t passes)
 }
 
 /* Of a run of quiet stores, only the last leaves a mark. */
-static void store_until(struct checker *checker, struct count *count, uint64_t time)
+NEVER_INLINE void store_until(struct checker *checker, struct count *count, uint64_t time)
 {
     while (count->next.time < time) {
         uint64_t skipped = count->is_quiet ? (time - 1 - count->next.time) / count->period : 0;
@@ -17,25 +29,14 @@ static void store_until(struct checker *checker, struct count *count, uint64_t t
             advance(count, 1);
         }
         count->is_quiet =
-            checker_write_comm(checker, &count->next, mars_map_sh2(count->next.address).offset);
+            comm_write(checker, &count->next, mars_map_sh2(count->next.address).offset);
         advance(count, 1);
     }
 }
 
-static uint32_t comm_parts(const struct check_context *context, const struct trace_event *event)
-{
-    if (event->kind > TRACE_FETCH)
-        return 0;
-    struct mars_place place = check_place(context, event->cpu, event->address);
-    return place.target == MARS_REGISTERS && mars_is_comm(place.offset)
-               ? mars_comm_parts(place.offset & -event->size, event->size)
-               : 0;
-}
-
-void counts_catch_up(struct checker *checker, const struct trace_event *event)
+void comm_catch_up(struct checker *checker, const struct trace_event *event, uint32_t touched)
 {
     struct counts *counts = &checker->counts;
-    uint32_t touched = comm_parts(&checker->context, event);
     counts->parts = 0;
     for (enum cpu cpu = CPU_MSH2; cpu < CPU_COUNT; cpu++) {
         struct count *count = &counts->cpus[cpu];
@@ -47,7 +48,7 @@ void counts_catch_up(struct checker *checker, const struct trace_event *event)
     }
 }
 
-void counts_begin(struct counts *counts, const struct trace_event *event)
+void comm_begin_count(struct counts *counts, const struct trace_event *event)
 {
     unsigned offset = event->address & UINT8_MAX;
     uint32_t period = event->address >> 8;
