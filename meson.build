@@ -12,6 +12,16 @@ root = include_directories('.')
 # A paired load of two fields that were just stored one by one stalls the host.
 add_project_arguments(cc.get_supported_arguments('-fno-tree-slp-vectorize'), language: 'c')
 
+# An access by a CPU passes through several folders, which its process is linked to inline. The
+# objects hold plain code too, so that everything else links quickly.
+hot_args = []
+hot_link_args = []
+if cc.get_id() == 'gcc' and get_option('optimization') in ['2', '3']
+  hot_args = ['-flto', '-ffat-lto-objects']
+  hot_link_args = ['-flto', '-flto=auto', '-fno-tree-slp-vectorize']
+  add_project_link_arguments('-fno-lto', language: 'c')
+endif
+
 cjson = dependency('libcjson')
 libuv = dependency('libuv')
 xxhash = dependency('libxxhash')

@@ -7,6 +7,7 @@
 
 #include "shm/free.h"
 #include "shm/inline.h"
+#include "shm/lease.h"
 #include "shm/lockstep.h"
 #include "shm/replica.h"
 
@@ -133,6 +134,14 @@ uint64_t actor_next_change(struct actor *actor, uint32_t parts, uint64_t limit);
 
 /* Such a model has depended on these parts up to this time. */
 void actor_depend(struct actor *actor, uint64_t time, uint32_t parts);
+
+/* Call before the model's `run` or `hear` returns. `parts` are those that the lease was for. */
+static inline void actor_end_lease(struct actor *actor, struct lease *lease, uint32_t parts)
+{
+    if (lease->until)
+        actor_depend(actor, lease->used_at, parts);
+    lease->until = 0;
+}
 
 /* Starts a record of what the model reads. */
 void actor_loop_begin(struct actor *actor, uint64_t time);

@@ -2,6 +2,12 @@
 
 #include "shm/wait.h"
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
+enum { STREAMED_BYTES = 4096 };
+
 static uint64_t log_used(struct log_header *header)
 {
     uint64_t head = shared_get(&header->head);
@@ -18,13 +24,32 @@ bool log_is_filling(const struct bus *bus, unsigned log)
     return log_used(&bus->segment->logs[log]) >= bus->segment->logs[log].bytes / 2;
 }
 
+/* To write a line that another core has read costs a message to that core, which is slow where they
+ * share no cache. So long runs go past the caches, and leave the writer's to its own work. */
+static void copy_out(uint8_t *to, const uint8_t *from, size_t bytes)
+{
+#ifdef __SSE2__
+    if (bytes >= STREAMED_BYTES) {
+        size_t done = -(uintptr_t)to % HOST_LINE_BYTES;
+        memcpy(to, from, done);
+        for (; done + HOST_LINE_BYTES <= bytes; done += HOST_LINE_BYTES)
+            for (size_t i = done; i < done + HOST_LINE_BYTES; i += sizeof(__m128i))
+                _mm_stream_si128((__m128i *)(to + i), _mm_loadu_si128((const __m128i *)(from + i)));
+        memcpy(to + done, from + done, bytes - done);
+        _mm_sfence();
+        return;
+    }
+#endif
+    memcpy(to, from, bytes);
+}
+
 static void copy_in(uint8_t *data, size_t size, uint64_t head, const void *from, size_t bytes)
 {
     size_t at = head & (size - 1);
     size_t first = bytes < size - at ? bytes : size - at;
-    memcpy(data + at, from, first);
+    copy_out(data + at, from, first);
     if (first < bytes)
-        memcpy(data, (const uint8_t *)from + first, bytes - first);
+        copy_out(data, (const uint8_t *)from + first, bytes - first);
 }
 
 /* The writer remembers its room, so that it seldom has to fetch the readers' cache lines. */

@@ -5,4 +5,4 @@ shm = declare_dependency(
     'image.c', 'inbox.c', 'journal.c', 'lockstep.c', 'log.c', 'loop.c',
     'outbox.c', 'pace.c', 'process.c', 'queue.c', 'replica.c', 'rewind.c', 'segment.c',
     'settle.c', 'status.c', 'stores.c', 'talk.c', 'wait.c',
-    include_directories: root))
+    c_args: hot_args, include_directories: root))

@@ -38,9 +38,7 @@ bool adapter_begin_frame(struct adapter *adapter, uint64_t time, uint32_t pc, ui
 
 void adapter_close_window(struct adapter *adapter)
 {
-    if (adapter->window.until)
-        actor_depend(&adapter->actor, adapter->window.used_at, WINDOW_PARTS);
-    adapter->window.until = 0;
+    actor_end_lease(&adapter->actor, &adapter->window.lease, WINDOW_PARTS);
 }
 
 void adapter_open_window(struct adapter *adapter, uint64_t time)
@@ -56,7 +54,7 @@ void adapter_open_window(struct adapter *adapter, uint64_t time)
         limit = time_min(limit, mars->vdp.flip_at);
     /* In a free run, whatever is heard from a CPU that is ahead may bring a flip forward. */
     bool is_steady = actor_may_batch(actor) && !(actor->is_free && time < mars->vdp.flip_at);
-    adapter->window.until = is_steady ? actor_next_change(actor, WINDOW_PARTS, limit) : 0;
+    adapter->window.lease.until = is_steady ? actor_next_change(actor, WINDOW_PARTS, limit) : 0;
 }
 
 void adapter_apply(struct adapter *adapter, const struct bus_event *events, size_t count,

@@ -31,8 +31,7 @@ struct adapter {
 
     /* What FM and FS make of the frame buffer, so that a run of accesses need not each ask. */
     struct {
-        uint64_t until; /* 0 while closed */
-        uint64_t used_at;
+        struct lease lease;
         uint32_t base;
         bool is_owned;
     } window;
@@ -94,9 +93,9 @@ void adapter_close_window(struct adapter *adapter);
 /* Where in the two buffers an offset in the one being drawn lies. False without FM. */
 static inline bool adapter_reach_frame(struct adapter *adapter, uint64_t time, uint32_t *offset)
 {
-    if (time >= adapter->window.until)
+    if (time >= adapter->window.lease.until)
         adapter_open_window(adapter, time);
-    adapter->window.used_at = time;
+    adapter->window.lease.used_at = time;
     *offset += adapter->window.base;
     return adapter->window.is_owned;
 }

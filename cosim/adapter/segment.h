@@ -45,14 +45,15 @@ struct sh2_side {
     uint64_t boot_at;       /* the end of the present phase of the boot */
     uint64_t drained_at;    /* when the frame buffer's write FIFO will be empty */
     uint64_t stretch_end, stretch_bus_cycles;
+    uint64_t contention_cycles;
     uint32_t inputs; /* the parts whose change calls for a sample */
     uint32_t tray_taken, tray_requested;
     uint8_t phase;
-    uint8_t stretch, contention_cycles;
+    uint8_t stretch;
     uint8_t resets_seen, serial_seen;
     uint8_t fault_cycles; /* of `contention_cycles`, those that a fault adds */
     uint8_t has_loaded;   /* the master, in this boot */
-    uint8_t unused[3];
+    uint8_t unused[4];
     uint16_t true_levels; /* a bit for each that is requested, before any fault */
 };
 

@@ -1,9 +1,10 @@
 /* What a CPU tells the checks. Each CPU appends to its own trace, in order of time; the checks get
  * the three merged by (time, CPU), and only once that time is committed.
  *
- * Two things vary with the schedule, and no finding may depend on them: how many passes of a loop
- * that changes nothing, or only a count, are traced (loop_gate.h), and whether a cache hit is
- * traced when its line is not under watch (TRACE_WATCH_CYCLES). */
+ * Three things vary with the schedule, and no finding may depend on them: how many passes of a loop
+ * that changes nothing, or only a count, are traced (loop_gate.h); whether a cache hit is traced
+ * when its line is not under watch (TRACE_WATCH_CYCLES); and, unless the run is profiled, whether
+ * an SH-2's read from the bus is traced when it is of a literal, or of the ROM with RV clear. */
 #ifndef COSIM_BASE_TRACE_H
 #define COSIM_BASE_TRACE_H
 
@@ -28,7 +29,7 @@ enum trace_kind {
     TRACE_WRITE,
     /* An opcode fetch of `size` bytes. SH-2: a hit on a line under watch. 68000: as for reads. */
     TRACE_FETCH,
-    /* The line at `address` was loaded into way `value`. The access that missed follows. */
+    /* The line at `address` was loaded into way `value`. It comes before the access that missed. */
     TRACE_FILL,
     /* A call to, or return to, `address`. `value` is the stack pointer: before a call, after a
      * return. After a rerun, the last calls that are still open may come again. */

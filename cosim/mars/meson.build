@@ -3,4 +3,4 @@ mars = declare_dependency(
   link_with: static_library('mars',
     'boot.c', 'cart.c', 'fifo.c', 'irq.c', 'map.c', 'mars.c', 'picture.c', 'pwm.c', 'regs.c',
     'vdp.c',
-    dependencies: base))
+    c_args: hot_args, dependencies: base))

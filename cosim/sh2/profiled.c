@@ -5,8 +5,8 @@
 static uint64_t *fifo_end(const struct sh2 *cpu)
 {
     for (unsigned i = 0; i < SH2_POSTINGS; i++)
-        if (cpu->bus.postings[i].drained_at)
-            return cpu->bus.postings[i].drained_at;
+        if (cpu->bus.shortcuts.postings[i].drained_at)
+            return cpu->bus.shortcuts.postings[i].drained_at;
     return NULL;
 }
 

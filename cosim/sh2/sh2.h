@@ -4,8 +4,8 @@
 
 #include "cosim/base/loop_gate.h"
 #include "cosim/base/trace.h"
+#include "cosim/sh2/shortcuts.h"
 #include "cosim/sh2/state.h"
-#include "shm/image.h"
 
 #include <stdbool.h>
 
@@ -19,31 +19,6 @@ struct sh2_count {
     uint64_t time, period, passes;
     uint32_t pc, address, size, value, step;
 };
-
-/* A part of the bus where all that `write` does is append a bus_store() to a queue. Generated code
- * may do that itself, before the run's `until`. A pointer is to the bus's live value. Of two
- * figures, the second is for a longword. */
-struct sh2_posting {
-    uint32_t start, bytes; /* a power of two */
-    struct queue *queue;
-    const struct image *image; /* to be marked, while it is active */
-    unsigned actor;
-    const uint32_t *base;         /* added to the offset; may be NULL */
-    unsigned zero_dropping_sizes; /* the sum of the sizes whose bytes of 0 are left out */
-    bool wants_bypassed;          /* the bus must hear of those stores */
-    uint8_t cycles[2];
-    const uint8_t *extra_cycles;
-    /* If not NULL: this holds only before `until` and while `is_open`, and each use is noted. */
-    const uint64_t *until;
-    const bool *is_open;
-    uint64_t *used_at;
-    /* If not NULL: stores pass a FIFO, which empties at this time. Each puts that off by
-     * `drain_cycles`, and lasts until no more than `backlog_cycles` are left. */
-    uint64_t *drained_at;
-    uint8_t drain_cycles[2], backlog_cycles;
-};
-
-enum { SH2_POSTINGS = 3 };
 
 /* The external bus. An address has its partition bits cleared and is aligned to its size. Each
  * call is made with `state->now` at the access's first cycle, never earlier than that of the call
@@ -86,8 +61,7 @@ struct sh2_bus {
     struct loop_gate gate;
     void (*end_loop)(void *context); /* the gate's record is of no more use; may be NULL */
     uint32_t busy_word; /* the address of the one word for which the gate's `narrow` is of use */
-    struct sh2_posting postings[SH2_POSTINGS];
-    unsigned posting_count;
+    struct sh2_shortcuts shortcuts;
 };
 
 struct sh2_options {

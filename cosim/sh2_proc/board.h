@@ -20,6 +20,8 @@ struct sh2_board {
     struct sh2_board_state *state;
     struct sh2 *cpu;
     struct watch watch;
+    struct lease rom_lease;
+    uint32_t rom_reach;
     uint64_t locked_at; /* between the halves of a TAS, the time of its read */
     size_t hits_seen;   /* events of the trace that the loop's record has taken in */
     bool has_counted;   /* it has skipped a loop that counts in COMM */

@@ -66,8 +66,11 @@ struct sh2_bus sh2_board_bus(struct sh2_board *board)
         .acknowledged = acknowledged,
         .intercept = faults_intercept,
         .busy_word = MARS_SH2_REGISTERS + MARS_FRAME_CONTROL,
+        .shortcuts = {.are_open = actor_may_batch(&board->adapter.actor),
+                      .actor = board->adapter.cpu,
+                      .extra_cycles = &board->state->side.contention_cycles},
     };
-    reads_connect(&bus);
+    reads_connect(&bus, board);
     writes_connect(&bus, board);
     loops_connect(&bus, board);
     return bus;

@@ -72,6 +72,13 @@ static void run_once(struct sh2_board *board, uint64_t until, uint64_t skip_limi
     sh2_board_end_run(board);
 }
 
+/* Marks what it has gone by, up to this time, without a read of its own. */
+static void own_up(struct sh2_board *board, uint64_t time)
+{
+    actor_end_lease(&board->adapter.actor, &board->rom_lease, MARS_PART_CART);
+    actor_depend(&board->adapter.actor, time, board->state->side.inputs);
+}
+
 /* A skip ends with each stretch of contention. To find the loop again costs less than a turn and a
  * checkpoint, so a run that has skipped past `until` gets time for that. */
 static void run(void *context, uint64_t until, uint64_t skip_limit)
@@ -83,7 +90,7 @@ static void run(void *context, uint64_t until, uint64_t skip_limit)
         if (now(board) > until + LOOP_FINDING_CYCLES)
             until = time_min(skip_limit, now(board) + LOOP_FINDING_CYCLES);
     } while (now(board) < until);
-    actor_depend(&board->adapter.actor, now(board), board->state->side.inputs);
+    own_up(board, now(board));
 }
 
 static void apply(void *context, const struct bus_event *events, size_t count, uint32_t parts)
@@ -107,9 +114,8 @@ static void apply(void *context, const struct bus_event *events, size_t count, u
 static void hear(void *context, uint64_t time)
 {
     struct sh2_board *board = context;
-    struct actor *actor = &board->adapter.actor;
     adapter_close_window(&board->adapter);
-    actor_depend(actor, time, board->state->side.inputs);
+    own_up(board, time);
     sh2_stop(board->cpu, next_look(board, board->state->adapter.frame_end));
 }
 
@@ -158,6 +164,7 @@ _Noreturn void sh2_process_main(enum cpu cpu)
     const struct bus_plan *plan = &bus.segment->plan;
     board->state = &segment->sh2[cpu - CPU_MSH2];
     board->watch.is_selective = plan->note_bytes && plan->schedule != BUS_LOCKSTEP;
+    board->watch.may_linger = plan->schedule == BUS_EXACT;
     adapter_init(&board->adapter, &bus, &board->state->adapter,
                  (struct actor_model){
                      .context = board,

@@ -46,6 +46,23 @@ static uint32_t frame_read_cycles(struct sh2_board *board, unsigned size)
     return (uint32_t)wait + FRAME_READ_CYCLES * words_in(size);
 }
 
+/* The shortcut takes the areas up to the first that the mapper has moved, or that is under watch.
+ */
+static void lease_rom(struct sh2_board *board)
+{
+    const struct mars_cart *cart = &board->state->adapter.shared.mars.cart;
+    struct actor *actor = &board->adapter.actor;
+    unsigned areas = 0;
+    while (areas < MARS_CART_AREAS && cart->pages[areas] == areas &&
+           !(board->watch.areas >> areas & 1))
+        areas++;
+    uint32_t most = cart->save_control & MARS_SAVE_MAPPED ? MARS_SAVE_START : MARS_CART_BYTES;
+    most = (uint32_t)time_min(most, board->adapter.rom.size);
+    board->rom_reach = cart->rv ? 0 : (uint32_t)time_min(most, areas * MARS_CART_AREA_BYTES);
+    board->rom_lease =
+        (struct lease){actor_next_change(actor, MARS_PART_CART, actor->ceiling), now(board)};
+}
+
 /* Finds up to a line of anything but registers. Returns the cycles. */
 ALWAYS_INLINE uint32_t find_bytes(struct sh2_board *board, struct mars_place place, unsigned size,
                                   const uint8_t **bytes)
@@ -60,6 +77,8 @@ ALWAYS_INLINE uint32_t find_bytes(struct sh2_board *board, struct mars_place pla
         return SDRAM_READ_CYCLES;
     case MARS_CARTRIDGE: {
         uint32_t offset = reach_cartridge(board, place.offset);
+        if (now(board) >= board->rom_lease.until && !adapter->actor.in_lockstep)
+            lease_rom(board);
         *bytes = offset < adapter->rom.size ? adapter->rom.bytes + offset : ones;
         return CARTRIDGE_CYCLES * words_in(size);
     }
@@ -78,24 +97,29 @@ ALWAYS_INLINE uint32_t find_bytes(struct sh2_board *board, struct mars_place pla
     }
 }
 
-ALWAYS_INLINE struct sh2_read read_at(struct sh2_board *board, struct mars_place place,
-                                      unsigned size)
+NEVER_INLINE struct sh2_read read_memory(struct sh2_board *board, struct mars_place place,
+                                         unsigned size)
 {
-    struct sh2_read read;
-    if (place.target == MARS_REGISTERS) {
-        read = read_registers(board, place.offset, size);
-    } else {
-        const uint8_t *bytes;
-        read.cycles = find_bytes(board, place, size, &bytes);
-        read.value = load_sized(bytes, size);
-    }
+    const uint8_t *bytes;
+    uint32_t cycles = find_bytes(board, place, size, &bytes);
+    return (struct sh2_read){load_sized(bytes, size), cycles};
+}
+
+static struct sh2_read read_bus(void *context, uint32_t address, unsigned size)
+{
+    struct sh2_board *board = context;
+    struct mars_place place = mars_decode_sh2(address);
+    struct sh2_read read = place.target == MARS_REGISTERS
+                               ? read_registers(board, place.offset, size)
+                               : read_memory(board, place, size);
     read.cycles += board->state->side.contention_cycles;
     return read;
 }
 
-ALWAYS_INLINE uint32_t read_line_at(struct sh2_board *board, struct mars_place place,
-                                    uint8_t line[SH2_LINE_BYTES])
+static uint32_t read_line(void *context, uint32_t address, uint8_t line[SH2_LINE_BYTES])
 {
+    struct sh2_board *board = context;
+    struct mars_place place = mars_decode_sh2(address);
     uint32_t cycles = board->state->side.contention_cycles;
     if (place.target == MARS_REGISTERS) {
         for (unsigned i = 0; i < SH2_LINE_BYTES; i += 4) {
@@ -111,54 +135,6 @@ ALWAYS_INLINE uint32_t read_line_at(struct sh2_board *board, struct mars_place p
     return cycles;
 }
 
-NEVER_INLINE struct sh2_read read_in_general(struct sh2_board *board, uint32_t address,
-                                             unsigned size)
-{
-    return read_at(board, mars_decode_sh2(address), size);
-}
-
-NEVER_INLINE uint32_t read_line_in_general(struct sh2_board *board, uint32_t address,
-                                           uint8_t line[SH2_LINE_BYTES])
-{
-    return read_line_at(board, mars_decode_sh2(address), line);
-}
-
-/* Under these conditions the compiler finds that a read makes no call, and so saves no registers.
- */
-ALWAYS_INLINE bool is_plain_sdram(struct sh2_board *board, struct mars_place place)
-{
-    return place.target == MARS_SDRAM &&
-           actor_has_line(&board->adapter.actor, ADAPTER_SDRAM, place.offset);
-}
-
-ALWAYS_INLINE bool is_plain_rom(struct sh2_board *board, struct mars_place place)
-{
-    const struct mars_cart *cart = &board->state->adapter.shared.mars.cart;
-    return place.target == MARS_CARTRIDGE && !cart->rv &&
-           !(cart->save_control & MARS_SAVE_MAPPED) &&
-           actor_has_parts(&board->adapter.actor, now(board), MARS_PART_CART);
-}
-
-static struct sh2_read read_bus(void *context, uint32_t address, unsigned size)
-{
-    struct mars_place place = mars_map_sh2(address);
-    if (is_plain_sdram(context, place))
-        return read_at(context, (struct mars_place){MARS_SDRAM, place.offset}, size);
-    if (is_plain_rom(context, place))
-        return read_at(context, (struct mars_place){MARS_CARTRIDGE, place.offset}, size);
-    return read_in_general(context, address, size);
-}
-
-static uint32_t read_line(void *context, uint32_t address, uint8_t line[SH2_LINE_BYTES])
-{
-    struct mars_place place = mars_map_sh2(address);
-    if (is_plain_sdram(context, place))
-        return read_line_at(context, (struct mars_place){MARS_SDRAM, place.offset}, line);
-    if (is_plain_rom(context, place))
-        return read_line_at(context, (struct mars_place){MARS_CARTRIDGE, place.offset}, line);
-    return read_line_in_general(context, address, line);
-}
-
 /* TAS's write is stamped with the time of its read, so that nothing can come between them. */
 static struct sh2_read read_locked(void *context, uint32_t address)
 {
@@ -168,9 +144,28 @@ static struct sh2_read read_locked(void *context, uint32_t address)
     return read_bus(board, address, 1);
 }
 
-void reads_connect(struct sh2_bus *bus)
+void reads_connect(struct sh2_bus *bus, struct sh2_board *board)
 {
+    struct actor *actor = &board->adapter.actor;
     bus->read = read_bus;
     bus->read_line = read_line;
     bus->read_locked = read_locked;
+    /* These two describe find_bytes() to generated code. */
+    bus->shortcuts.ram = (struct sh2_direct_ram){
+        .start = MARS_SH2_SDRAM,
+        .bytes = MARS_SDRAM_BYTES,
+        .image = &actor->images[ADAPTER_SDRAM],
+        .committed = &actor->committed,
+        .is_quiet = board->watch.is_quiet,
+        .cycles = SDRAM_READ_CYCLES,
+    };
+    bus->shortcuts.rom = (struct sh2_direct_rom){
+        .start = MARS_SH2_CARTRIDGE,
+        .span = MARS_CART_BYTES,
+        .bytes = board->adapter.rom.bytes,
+        .reach = &board->rom_reach,
+        .lease = &board->rom_lease,
+        .is_watched = board->watch.written,
+        .word_cycles = CARTRIDGE_CYCLES,
+    };
 }

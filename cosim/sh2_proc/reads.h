@@ -4,6 +4,6 @@
 
 #include "cosim/sh2_proc/board.h"
 
-void reads_connect(struct sh2_bus *bus);
+void reads_connect(struct sh2_bus *bus, struct sh2_board *board);
 
 #endif

@@ -5,10 +5,15 @@
 #include "shm/alloc.h"
 #include "shm/inline.h"
 
+/* A line that comes back under watch within this time stays for as long, since each return may
+ * cost a rerun. */
+enum { LINGER_CYCLES = 8 * TRACE_WATCH_CYCLES };
+
 static bool line_is_watched(const struct watch *watch, const struct watched_line *line)
 {
-    return line->changed_at && (line->refilled_at <= line->changed_at ||
-                                *watch->now <= line->changed_at + TRACE_WATCH_CYCLES);
+    uint64_t stay = line->lingers ? LINGER_CYCLES : TRACE_WATCH_CYCLES;
+    return line->changed_at &&
+           (line->refilled_at <= line->changed_at || *watch->now <= line->changed_at + stay);
 }
 
 bool watch_covers(const struct watch *watch, struct mars_place place)
@@ -27,6 +32,7 @@ bool watch_note_fill(struct watch *watch, struct mars_place place, uint64_t time
         return watch_covers(watch, place);
     struct watched_line *line = &watch->lines[place.offset / SH2_LINE_BYTES];
     line->was_filled = true;
+    watch->is_quiet[place.offset / SH2_LINE_BYTES] = !line->changed_at;
     if (line->changed_at && line->refilled_at <= line->changed_at && time > line->changed_at) {
         journal_save(&watch->journal, &line->refilled_at);
         line->refilled_at = time;
@@ -37,7 +43,11 @@ bool watch_note_fill(struct watch *watch, struct mars_place place, uint64_t time
 NEVER_INLINE bool change_filled_line(struct watch *watch, uint32_t offset, uint64_t time)
 {
     struct watched_line *line = &watch->lines[offset / SH2_LINE_BYTES];
+    watch->is_quiet[offset / SH2_LINE_BYTES] = false;
     bool was_watched = line_is_watched(watch, line);
+    if (!was_watched)
+        line->lingers =
+            watch->may_linger && line->changed_at && time < line->changed_at + LINGER_CYCLES;
     line->changed_at = time_max(line->changed_at, time);
     if (!was_watched) {
         line->since = *watch->now;

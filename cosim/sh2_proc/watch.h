@@ -13,19 +13,20 @@ struct watched_line {
     uint64_t changed_at;  /* the last change past this cache that is known, perhaps in the future */
     uint64_t refilled_at; /* a fill after that; a rerun undoes it */
     uint64_t since;       /* hits before this may have gone untraced */
-    bool was_filled;
+    bool was_filled, lingers;
 };
 
 struct watch {
     struct sh2 *cpu;
     const uint64_t *now;
-    bool is_selective;
+    bool is_selective, may_linger;
     bool areas_changed; /* the core has yet to ask again about the lines that it holds */
     uint8_t areas;      /* the set of the cartridge's that the mapper has moved */
     bool written[MARS_CART_BYTES / SH2_LINE_BYTES]; /* and its lines that this CPU has stored to */
     uint64_t boot_stamp;   /* of the master's load, which comes before any fill */
     uint64_t common_until; /* the earliest rewind, before which all runs are one; or 0 */
     struct watched_line lines[MARS_SDRAM_BYTES / SH2_LINE_BYTES];
+    bool is_quiet[MARS_SDRAM_BYTES / SH2_LINE_BYTES]; /* a fill of the line needs no note */
     struct journal journal;
     struct watch_copy *copy; /* see watch_revert() */
 };

@@ -94,7 +94,7 @@ static uint32_t write_bus(void *context, uint32_t address, unsigned size, uint32
         return write_in_general(board, address, size, value);
     if (target == MARS_SDRAM && actor_has_room(actor, BUS_MEMORY + ADAPTER_SDRAM))
         return write_at(board, now(board), address, size, value);
-    if (mars_is_frame(target) && now(board) < board->adapter.window.until &&
+    if (mars_is_frame(target) && now(board) < board->adapter.window.lease.until &&
         actor_has_room(actor, BUS_MEMORY + ADAPTER_FRAME))
         return write_at(board, now(board), address, size, value);
     return write_in_general(board, address, size, value);
@@ -108,10 +108,8 @@ static struct sh2_posting sdram_posting(struct sh2_board *board)
         .bytes = MARS_SDRAM_BYTES,
         .queue = actor_own_queue(&board->adapter.actor, BUS_MEMORY + ADAPTER_SDRAM),
         .image = &board->adapter.actor.images[ADAPTER_SDRAM],
-        .actor = board->adapter.cpu,
         .wants_bypassed = true,
         .cycles = {SDRAM_WRITE_CYCLES, SDRAM_WRITE_CYCLES},
-        .extra_cycles = &board->state->side.contention_cycles,
     };
 }
 
@@ -123,14 +121,11 @@ static struct sh2_posting frame_posting(struct sh2_board *board, bool overwrites
         .bytes = MARS_BUFFER_BYTES,
         .queue = actor_own_queue(&adapter->actor, BUS_MEMORY + ADAPTER_FRAME),
         .image = &adapter->actor.images[ADAPTER_FRAME],
-        .actor = adapter->cpu,
         .base = &adapter->window.base,
         .zero_dropping_sizes = overwrites ? 1 + 2 + 4 : 1,
         .cycles = {FRAME_WRITE_CYCLES, 2 * FRAME_WRITE_CYCLES},
-        .extra_cycles = &board->state->side.contention_cycles,
-        .until = &adapter->window.until,
+        .lease = &adapter->window.lease,
         .is_open = &adapter->window.is_owned,
-        .used_at = &adapter->window.used_at,
         .drained_at = &board->state->side.drained_at,
         .drain_cycles = {FRAME_DRAIN_CYCLES, 2 * FRAME_DRAIN_CYCLES},
         .backlog_cycles = FRAME_FIFO_WORDS * FRAME_DRAIN_CYCLES,
@@ -140,8 +135,7 @@ static struct sh2_posting frame_posting(struct sh2_board *board, bool overwrites
 void writes_connect(struct sh2_bus *bus, struct sh2_board *board)
 {
     bus->write = write_bus;
-    bus->postings[0] = sdram_posting(board);
-    bus->postings[1] = frame_posting(board, false);
-    bus->postings[2] = frame_posting(board, true);
-    bus->posting_count = actor_may_batch(&board->adapter.actor) ? SH2_POSTINGS : 0;
+    bus->shortcuts.postings[0] = sdram_posting(board);
+    bus->shortcuts.postings[1] = frame_posting(board, false);
+    bus->shortcuts.postings[2] = frame_posting(board, true);
 }

@@ -30,8 +30,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes)
 {
     uint8_t start[4 * REGISTERS + ROUNDS * ROUND_BYTES];
     fuzz_fill(start, sizeof start, data, bytes);
-    struct rig *plain = run(start, RIG_POST | RIG_TRACE);
-    struct rig *fast = run(start, RIG_POST | RIG_RECOMPILE | (bytes % 4 * RIG_SKIP));
+    struct rig *plain = run(start, RIG_SHORTCUTS | RIG_TRACE);
+    struct rig *fast = run(start, RIG_SHORTCUTS | RIG_RECOMPILE | (bytes % 4 * RIG_SKIP));
     fuzz_require(sh2_hash(&plain->state) == sh2_hash(&fast->state), "the states differ");
     fuzz_require(plain->write_digest == fast->write_digest, "the writes differ");
     rig_free(plain);

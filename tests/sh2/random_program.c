@@ -104,6 +104,8 @@ static uint32_t data_address(struct writer *w)
                                           0,
                                           THROUGH,
                                           THROUGH,
+                                          RIG_ROM,
+                                          THROUGH + RIG_ROM,
                                           RIG_FRAME,
                                           THROUGH + RIG_FRAME,
                                           THROUGH + RIG_OVERWRITE,
@@ -402,8 +404,10 @@ void write_random_program(struct rig *rig, uint64_t seed)
     };
     struct writer writer = {rig->memory, HANDLER, seed, seed % 7 < 2, seed % 4 == 0};
     struct writer *w = &writer;
-    for (uint32_t address = RIG_DATA; address < RIG_MEMORY_BYTES; address++)
+    for (uint32_t address = RIG_DATA; address < RIG_MEMORY_BYTES; address++) {
         rig->memory[address] = pick(w, 256);
+        rig->rom[address] = pick(w, 256);
+    }
     for (unsigned vector = 0; vector < RIG_HANDLERS / 4; vector++)
         store32(&rig->memory[RIG_VECTORS + 4 * vector],
                 vector == VECTOR_ILLEGAL || vector == VECTOR_ILLEGAL_SLOT ? RIG_CODE : HANDLER);

@@ -8,7 +8,7 @@
 #include <stdio.h>
 
 enum { BRA_TO_SELF = 0xaffe, VECTOR_COUNT = 128, RUN_CYCLES = 5000 };
-enum { ACTOR = 2, DRAIN_CYCLES = 9, BACKLOG_CYCLES = 12 };
+enum { ACTOR = 2, DRAIN_CYCLES = 9, BACKLOG_CYCLES = 12, ROM_WORD_CYCLES = 3 };
 
 static void mix(uint64_t *digest, uint64_t time, uint64_t what)
 {
@@ -40,6 +40,7 @@ void rig_drain(struct rig *rig)
     for (struct bus_event *event = rig->posted; (uint8_t *)event < rig->queue.next; event++)
         apply(rig, *event);
     rig->queue.next = (uint8_t *)rig->posted;
+    rig->image.applied_to = bus_stamp(rig->state.now, 0);
 }
 
 static void note_call(struct rig *rig, bool is_read, uint32_t address, uint32_t value)
@@ -48,28 +49,42 @@ static void note_call(struct rig *rig, bool is_read, uint32_t address, uint32_t 
     note_at(rig, rig->state.now, !is_read, (uint64_t)address << 32 | value);
 }
 
+/* Returns the cycles. */
+static uint32_t read_bytes(struct rig *rig, uint32_t address, unsigned size, uint8_t *to)
+{
+    uint64_t now = rig->state.now;
+    bool is_rom = address - RIG_ROM < RIG_MEMORY_BYTES;
+    rig_drain(rig);
+    if (is_rom)
+        rig->rom_lease.used_at = now;
+    else if (address < RIG_MEMORY_BYTES)
+        image_mark_read(&rig->image, address, size, bus_stamp(now, ACTOR), rig->committed);
+    else
+        note_call(rig, true, address, size);
+    memcpy(to, (is_rom ? rig->rom : rig->memory) + address % RIG_MEMORY_BYTES, size);
+    return (is_rom ? ROM_WORD_CYCLES * ((size + 1) / 2) : RIG_READ_CYCLES) + rig->extra_cycles;
+}
+
 static struct sh2_read bus_read(void *context, uint32_t address, unsigned size)
 {
     struct rig *rig = context;
-    uint8_t clock[4];
-    const uint8_t *from = &rig->memory[address % RIG_MEMORY_BYTES];
+    uint8_t bytes[4];
+    const uint8_t *from = bytes;
+    uint32_t cycles = read_bytes(rig, address, size, bytes);
     if ((address & ~3U) == RIG_CLOCK) {
-        store32(clock, rig->state.now >> RIG_CLOCK_SHIFT);
-        from = &clock[address & 3];
+        store32(bytes, rig->state.now >> RIG_CLOCK_SHIFT);
+        from = &bytes[address & 3];
         rig->clock_bits = UINT32_MAX;
     }
     rig->reads++;
-    note_call(rig, true, address, size);
-    return (struct sh2_read){load_sized(from, size), RIG_READ_CYCLES};
+    return (struct sh2_read){load_sized(from, size), cycles};
 }
 
 static uint32_t bus_read_line(void *context, uint32_t address, uint8_t line[SH2_LINE_BYTES])
 {
     struct rig *rig = context;
     rig->fills++;
-    note_call(rig, true, address, SH2_LINE_BYTES);
-    memcpy(line, &rig->memory[address % RIG_MEMORY_BYTES], SH2_LINE_BYTES);
-    return RIG_READ_CYCLES;
+    return read_bytes(rig, address, SH2_LINE_BYTES, line);
 }
 
 static bool is_in_frame(uint32_t address)
@@ -100,7 +115,7 @@ static uint32_t bus_write(void *context, uint32_t address, unsigned size, uint32
     }
     if (!is_in_frame(address))
         return RIG_WRITE_CYCLES + rig->extra_cycles;
-    rig->frame_used_at = now;
+    rig->frame_lease.used_at = now;
     rig->drained_at = time_max(rig->drained_at, now) + DRAIN_CYCLES + size / 4;
     return time_max(rig->drained_at - now, BACKLOG_CYCLES + RIG_WRITE_CYCLES + size / 4) -
            BACKLOG_CYCLES + rig->extra_cycles;
@@ -132,10 +147,15 @@ static struct sh2_read bus_read_locked(void *context, uint32_t address)
     return bus_read(context, address, 1);
 }
 
+static bool may_be_watched(uint32_t address)
+{
+    return address / SH2_LINE_BYTES % 7 == 1;
+}
+
 static bool bus_is_watched(void *context, uint32_t address)
 {
     const struct rig *rig = context;
-    return rig->watch_some_lines && address / SH2_LINE_BYTES % 7 == 1;
+    return rig->watch_some_lines && may_be_watched(address);
 }
 
 static void bus_bypassed(void *context, uint32_t address)
@@ -203,13 +223,10 @@ static struct sh2_posting frame_posting(struct rig *rig, uint32_t start, unsigne
         .bytes = RIG_MEMORY_BYTES,
         .queue = &rig->queue,
         .image = &rig->image,
-        .actor = ACTOR,
         .zero_dropping_sizes = dropping,
         .cycles = {RIG_WRITE_CYCLES, RIG_WRITE_CYCLES + 1},
-        .extra_cycles = &rig->extra_cycles,
-        .until = &rig->skip_bound,
+        .lease = &rig->frame_lease,
         .is_open = &rig->frame_is_open,
-        .used_at = &rig->frame_used_at,
         .drained_at = &rig->drained_at,
         .drain_cycles = {DRAIN_CYCLES, DRAIN_CYCLES + 1},
         .backlog_cycles = BACKLOG_CYCLES,
@@ -224,11 +241,32 @@ static struct sh2_posting data_posting(struct rig *rig)
         .bytes = RIG_MEMORY_BYTES - RIG_DATA,
         .queue = &rig->queue,
         .image = &rig->image,
-        .actor = ACTOR,
         .base = &base,
         .wants_bypassed = true,
         .cycles = {RIG_WRITE_CYCLES, RIG_WRITE_CYCLES},
-        .extra_cycles = &rig->extra_cycles,
+    };
+}
+
+static struct sh2_shortcuts shortcuts(struct rig *rig, bool are_open)
+{
+    rig->queue.next = (uint8_t *)rig->posted;
+    rig->queue.end = (uint8_t *)(rig->posted + COUNT_OF(rig->posted));
+    rig->image = (struct image){.bytes = rig->memory, .lines = rig->lines, .active = true};
+    rig->frame_lease.until = rig->rom_lease.until = TIME_NEVER;
+    rig->rom_reach = RIG_ROM_REACH;
+    for (uint32_t offset = 0; offset < RIG_MEMORY_BYTES; offset += SH2_LINE_BYTES) {
+        rig->is_quiet[offset / SH2_LINE_BYTES] = !may_be_watched(offset);
+        rig->is_rom_watched[offset / SH2_LINE_BYTES] = may_be_watched(RIG_ROM + offset);
+    }
+    return (struct sh2_shortcuts){
+        are_open,
+        ACTOR,
+        &rig->extra_cycles,
+        {data_posting(rig), frame_posting(rig, RIG_FRAME, 1),
+         frame_posting(rig, RIG_OVERWRITE, 1 + 2 + 4)},
+        {0, RIG_MEMORY_BYTES, &rig->image, &rig->committed, rig->is_quiet, RIG_READ_CYCLES},
+        {RIG_ROM, RIG_MEMORY_BYTES, rig->rom, &rig->rom_reach, &rig->rom_lease, rig->is_rom_watched,
+         ROM_WORD_CYCLES},
     };
 }
 
@@ -252,12 +290,8 @@ struct rig *rig_new(unsigned mode)
         .may_repeat = bus_may_repeat,
         .gate = {rig, gate_begin, gate_narrow, gate_steady_until},
         .busy_word = RIG_CLOCK + 2,
-        .postings = {data_posting(rig), frame_posting(rig, RIG_FRAME, 1),
-                     frame_posting(rig, RIG_OVERWRITE, 1 + 2 + 4)},
-        .posting_count = mode & RIG_POST ? SH2_POSTINGS : 0,
+        .shortcuts = shortcuts(rig, mode & RIG_SHORTCUTS),
     };
-    rig->queue.next = (uint8_t *)rig->posted;
-    rig->queue.end = (uint8_t *)(rig->posted + COUNT_OF(rig->posted));
     rig->cpu = sh2_new(&rig->state, &bus,
                        (struct sh2_options){mode & RIG_TRACE ? &rig->trace : NULL,
                                             mode & RIG_RECOMPILE, mode & RIG_SKIP});

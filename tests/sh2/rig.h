@@ -23,16 +23,21 @@ enum {
     /* Two repeats of memory that are written as the 32X's frame buffer is. */
     RIG_FRAME = RIG_MEMORY_BYTES,
     RIG_OVERWRITE = 2 * RIG_MEMORY_BYTES,
+    /* In place of another repeat. Generated code may read only the first part for itself. */
+    RIG_ROM = 0x02000000,
+    RIG_ROM_REACH = RIG_DATA + 0x1800,
+    RIG_LINES = RIG_MEMORY_BYTES / SH2_LINE_BYTES,
 };
 
 #define THROUGH 0x20000000U
 
 struct rig {
     struct sh2_state state;
-    uint8_t memory[RIG_MEMORY_BYTES];
+    uint8_t memory[RIG_MEMORY_BYTES], rom[RIG_MEMORY_BYTES];
     struct sh2 *cpu;
     struct trace trace;
-    uint64_t call_digest, write_digest; /* of every call, and of those that change something */
+    /* Of every call that no shortcut could stand for, and of those that change something. */
+    uint64_t call_digest, write_digest;
     uint64_t last_call, promised;
     uint64_t gate_opened; /* when `begin` was called */
     uint32_t clock_bits;  /* that have mattered since then */
@@ -41,20 +46,24 @@ struct rig {
     uint8_t serial_byte;
     uint64_t serial_time;
     bool watch_some_lines, writes_allowed, frame_is_open;
-    uint8_t extra_cycles; /* of each write */
-    uint64_t frame_used_at, drained_at;
+    uint64_t extra_cycles; /* of each access */
+    uint64_t drained_at, committed;
+    struct lease frame_lease, rom_lease;
+    uint32_t rom_reach;
     struct queue queue;
-    struct image image; /* never active */
+    struct image image; /* of the first repeat of memory */
+    struct image_line lines[RIG_LINES];
+    bool is_quiet[RIG_LINES], is_rom_watched[RIG_LINES];
     struct bus_event posted[8];
 };
 
-enum rig_mode { RIG_RECOMPILE = 1, RIG_SKIP = 2, RIG_TRACE = 4, RIG_POST = 8 };
+enum rig_mode { RIG_RECOMPILE = 1, RIG_SKIP = 2, RIG_TRACE = 4, RIG_SHORTCUTS = 8 };
 
 /* With the cache on, interrupts masked, and PC at RIG_CODE. A recompiler translates at once. */
 struct rig *rig_new(unsigned mode);
 void rig_free(struct rig *rig);
 
-/* With RIG_POST, call after each run. */
+/* With RIG_SHORTCUTS, call after each run. */
 void rig_drain(struct rig *rig);
 
 /* Takes lines in the disassembler's syntax, split by `;`. A branch's or literal's address is given

@@ -35,7 +35,7 @@ static void run_and_roll_back(struct rig *rig, uint64_t cycles)
 
 static struct rig *run_program(unsigned seed, unsigned mode, bool cut)
 {
-    struct rig *rig = rig_new(mode | (seed % 4 == 1 ? 0 : RIG_POST));
+    struct rig *rig = rig_new(mode | (seed % 4 == 1 ? 0 : RIG_SHORTCUTS));
     uint64_t events = seed;
     uint64_t cuts = seed * 8 + mode;
     uint64_t time = 0;
@@ -49,6 +49,8 @@ static struct rig *run_program(unsigned seed, unsigned mode, bool cut)
         run_until(rig, time, cut ? &cuts : NULL);
         rig->promised = 0;
         rig->frame_is_open = n % 8;
+        rig->rom_lease.until = time + random_below(&events, MOST_GAP);
+        rig->committed = bus_stamp(time, 0);
         rig->extra_cycles = random_below(&events, 3);
         sh2_forget_loop(rig->cpu);
         sh2_set_irl(rig->cpu, random_below(&events, 16));
@@ -59,11 +61,22 @@ static struct rig *run_program(unsigned seed, unsigned mode, bool cut)
     return rig;
 }
 
+/* Passes over the reads that a shortcut need not trace. */
+static const struct trace_event *next_needed(const struct rig *rig, const struct trace_event *event)
+{
+    while (
+        event != rig->trace.next && event->kind == TRACE_READ && !(event->flags & TRACE_HIT) &&
+        (event->flags & TRACE_LITERAL || (event->address & ~THROUGH) - RIG_ROM < RIG_MEMORY_BYTES))
+        event++;
+    return event;
+}
+
 static void compare_traces(const struct rig *found, const struct rig *reference)
 {
-    const struct trace_event *a = found->trace.events;
-    const struct trace_event *b = reference->trace.events;
-    for (uint64_t time = 0; a != found->trace.next && b != reference->trace.next; a++, b++) {
+    const struct trace_event *a = next_needed(found, found->trace.events);
+    const struct trace_event *b = next_needed(reference, reference->trace.events);
+    for (uint64_t time = 0; a != found->trace.next && b != reference->trace.next;
+         a = next_needed(found, a + 1), b = next_needed(reference, b + 1)) {
         if (memcmp(a, b, sizeof *a) != 0 || a->time < time)
             ck_abort_msg("traced kind %d at time %d, PC %x, address %x, value %x; expected %d, %d, "
                          "%x, %x, %x",
@@ -72,6 +85,14 @@ static void compare_traces(const struct rig *found, const struct rig *reference)
         time = a->time;
     }
     ck_assert(a == found->trace.next && b == reference->trace.next);
+}
+
+static bool have_same_marks(const struct rig *a, const struct rig *b)
+{
+    for (unsigned n = 0; n < RIG_LINES; n++)
+        if (a->lines[n].read != b->lines[n].read)
+            return false;
+    return a->image.read_at == b->image.read_at && a->rom_lease.used_at == b->rom_lease.used_at;
 }
 
 START_TEST(every_way_of_running_agrees)
@@ -87,10 +108,28 @@ START_TEST(every_way_of_running_agrees)
                       mode);
         ck_assert_msg(sh2_hash(&rig->state) == sh2_hash(&reference->state),
                       "states differ in mode %u", mode);
-        ck_assert_uint_eq(rig->frame_used_at, reference->frame_used_at);
+        ck_assert_uint_eq(rig->frame_lease.used_at, reference->frame_lease.used_at);
+        ck_assert_msg(mode & RIG_SKIP || have_same_marks(rig, reference),
+                      "reads are marked otherwise in mode %u", mode);
         rig_free(rig);
     }
     rig_free(reference);
+}
+END_TEST
+
+START_TEST(generated_code_takes_the_shortcuts)
+{
+    unsigned reads[2] = {0}, fills[2] = {0}, writes[2] = {0};
+    for (unsigned n = 0; n < 2 * 8; n++) {
+        struct rig *rig = run_program(n / 2, n % 2 ? RIG_RECOMPILE | RIG_TRACE : RIG_TRACE, false);
+        reads[n % 2] += rig->reads;
+        fills[n % 2] += rig->fills;
+        writes[n % 2] += rig->writes;
+        rig_free(rig);
+    }
+    ck_assert_uint_lt(reads[1], reads[0]);
+    ck_assert_uint_lt(fills[1], fills[0]);
+    ck_assert_uint_lt(writes[1], writes[0]);
 }
 END_TEST
 
@@ -100,6 +139,7 @@ Suite *test_suite(void)
     TCase *tests = tcase_create("random programs");
     tcase_set_timeout(tests, 60);
     tcase_add_loop_test(tests, every_way_of_running_agrees, 0, seeds_wanted(SEEDS));
+    tcase_add_test(tests, generated_code_takes_the_shortcuts);
     suite_add_tcase(suite, tests);
     return suite;
 }

@@ -26,7 +26,7 @@ static void forget_everything(struct recompiler *r)
     memset(r->jump_targets, UINT8_MAX, sizeof r->jump_targets);
     r->line_count = r->block_count = r->site_count = 0;
     r->assembler.at = r->stubs_end;
-    r->assembler.elsewhere = COLD_SECTION;
+    r->assembler.elsewhere = r->cold_stubs_end;
 }
 
 static bool has_room(const struct recompiler *r)
@@ -218,7 +218,9 @@ struct sh2 *sh2_recompiler_new(struct sh2_state *state, const struct sh2_bus *bu
         return NULL;
     }
     sh2_init(&r->cpu, state, bus, options);
+    r->assembler.elsewhere = COLD_SECTION;
     write_stubs(r);
+    r->cold_stubs_end = r->assembler.elsewhere;
     r->stubs_end = r->assembler.at;
     forget_everything(r);
     r->cpu.run = run;

@@ -62,12 +62,12 @@ struct site {
         struct line *slot_line; /* of a branch whose slot lies in the next line */
         uint32_t jump;          /* that is to be linked */
     };
+    uint64_t issued;
+    uint64_t rest; /* from `issued` to `span`, or 0 */
     uint32_t pc;
     struct sh2_pipeline before, after;
     uint16_t opcode;
-    uint8_t fetched, issued, ended;
-    uint8_t span;
-    uint8_t rest;  /* from `issued` to `span`, or 0 */
+    uint8_t fetched, ended, span;
     uint8_t flags; /* enum trace_flag */
     uint8_t destination;
     bool in_slot;
@@ -76,7 +76,7 @@ struct site {
 /* Shared code, which takes a site in RDX. Those before STUB_LINK are called, and return unless
  * the block must be left. The rest are jumped to. */
 enum stub {
-    STUB_LOAD_1, /* from EAX */
+    STUB_LOAD_1, /* from the address in EAX, to EAX */
     STUB_LOAD_2,
     STUB_LOAD_4,
     STUB_STORE_1, /* ECX to EAX */
@@ -101,11 +101,12 @@ struct jump_target {
 struct recompiler {
     struct sh2 cpu;
     uint32_t target;      /* of the indirect branch whose slot is running */
+    uint32_t loaded;      /* by a helper */
     uint32_t factor;      /* the first of a MAC */
-    uint64_t unused_time; /* takes the place of an LRU time for code in the data array */
+    uint64_t unused_time; /* takes the stores that have no place to go */
     struct jump_target jump_targets[JUMP_TARGETS];
     void (*enter)(struct recompiler *r, const void *code);
-    uint32_t stubs[STUB_COUNT], stubs_end;
+    uint32_t stubs[STUB_COUNT], stubs_end, cold_stubs_end;
     unsigned line_count, block_count, site_count;
     uint8_t heat[HEAT_COUNTERS];
     struct block *recent[RECENT_BLOCKS];
@@ -198,10 +199,10 @@ const void *find_code(struct recompiler *r, struct block *block);
 
 void write_stubs(struct recompiler *r);
 
-/* posting.c */
+/* posting.c and reading.c: each returns a stub that takes the bus's shortcuts where it can. */
 
-/* Returns a place that serves as a store's stub, and goes on to that where it must. */
 uint32_t write_posted_store(struct recompiler *r, unsigned size);
+uint32_t write_direct_load(struct recompiler *r, unsigned size);
 
 /* translate.c */
 
@@ -222,7 +223,8 @@ void translate_link(struct recompiler *r, uint64_t key);
 /* Calls a stub with the instruction at hand. */
 void call_stub(struct translation *t, enum stub stub);
 
-/* Writes a call that is out of the way, and returns its place. rejoin() says where it returns. */
+/* Writes a call that is out of the way, and returns its place. rejoin() says where it returns. A
+ * load's puts the value in its register. */
 struct detour {
     uint32_t start, back;
 };

@@ -40,7 +40,7 @@ ALWAYS_INLINE bool is_divu(const struct sh2 *cpu, uint32_t address, unsigned siz
 ALWAYS_INLINE bool end_load(struct recompiler *r, const struct site *site, uint32_t value,
                             unsigned size)
 {
-    r->cpu.state->registers[site->destination] = sh2_sign_extend(value, size);
+    r->loaded = r->cpu.state->registers[site->destination] = sh2_sign_extend(value, size);
     return go_on(r, site, site->issued);
 }
 
@@ -287,6 +287,8 @@ void write_stubs(struct recompiler *r)
         X64(a, TEST, x64_reg(RAX, 1), x64_reg(RAX, 1));
         uint32_t must_leave = x64_jump(a, IF_ZERO, 0);
         load_guest(a);
+        if (stub <= STUB_LOAD_4)
+            X64(a, MOV, EAX, own(r, &r->loaded, 4));
         X64(a, RET, {0});
         x64_aim(a, must_leave, a->at);
         /* By a return, or the host would mispredict all those that follow. */
@@ -294,6 +296,9 @@ void write_stubs(struct recompiler *r)
         X64(a, MOV, x64_mem(RSP, 0, 8), WIDE(RAX));
         X64(a, RET, {0});
     }
-    for (unsigned size = 1; size <= 4 && r->cpu.bus.posting_count; size *= 2)
+    for (unsigned size = 1; size <= 4 && r->cpu.bus.shortcuts.are_open; size *= 2) {
         r->stubs[STUB_STORE_1 + size / 2] = write_posted_store(r, size);
+        if (!profiling_is_on(r->cpu.trace))
+            r->stubs[STUB_LOAD_1 + size / 2] = write_direct_load(r, size);
+    }
 }

@@ -22,6 +22,8 @@ struct detour write_detour(struct translation *t, enum stub stub)
     x64_switch_section(t->a);
     struct detour detour = {.start = t->a->at};
     call_stub(t, stub);
+    if (stub <= STUB_LOAD_4)
+        X64(t->a, MOV, guest(t->site.destination), EAX);
     detour.back = x64_jump(t->a, ALWAYS, 0);
     x64_switch_section(t->a);
     return detour;
