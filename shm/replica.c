@@ -55,9 +55,16 @@ void replica_catch_up_memory(struct actor *actor, unsigned memory, uint64_t limi
     struct image *image = &actor->images[memory];
     unsigned channel = BUS_MEMORY + memory;
     if (replica_is_behind(actor, channel, limit)) {
-        stores_apply_queues(image->bytes, actor->in_lockstep ? NULL : &image->undo,
-                            actor->inbox.queues[channel], actor->inbox.actor_count, limit);
-        actor->due[channel] = channel_due(actor, channel);
+        struct undo_log *undo = actor->in_lockstep ? NULL : &image->undo;
+        if (actor->due[channel] < limit) {
+            stores_apply_queues(image->bytes, undo, actor->inbox.queues[channel],
+                                actor->inbox.actor_count, limit);
+            actor->due[channel] = channel_due(actor, channel);
+        } else {
+            const struct bus_event *events = NULL;
+            size_t count = queues_take_events(actor_own_queue(actor, channel), 1, limit, &events);
+            stores_apply(image->bytes, undo, events, count);
+        }
         image->applied_at = stamp_max(image->applied_at, limit);
     }
     /* The actor may yet store at the stamp of a read. */

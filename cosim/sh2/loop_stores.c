@@ -22,6 +22,14 @@ static bool is_same_place(struct loop_store a, struct loop_store b)
     return a.address == b.address && a.size == b.size;
 }
 
+bool loop_stores_expect_counter(struct sh2 *cpu, struct loop_store counter)
+{
+    bool may = cpu->bus.may_count(cpu->bus.context, counter.address & BUS_ADDRESS_MASK, counter.size);
+    if (may)
+        cpu->loops.stores.counter = counter;
+    return may;
+}
+
 static enum store_verdict follow_new_store(struct sh2 *cpu, struct loop_store store)
 {
     struct loop_stores *stores = &cpu->loops.stores;
@@ -31,10 +39,8 @@ static enum store_verdict follow_new_store(struct sh2 *cpu, struct loop_store st
     if (store.address & (store.size - 1) || !bus->may_count)
         return STORE_HOPELESS;
     if (partition == PARTITION_THROUGH && !stores->counter.size &&
-        bus->may_count(bus->context, address, store.size)) {
-        stores->counter = store;
+        loop_stores_expect_counter(cpu, store))
         return STORE_IRREGULAR;
-    }
     if (stores->repeat_count == MOST_REPEATS ||
         !(sh2_is_ram(cpu->state, store.address) ||
           (partition <= PARTITION_THROUGH && bus->may_repeat(bus->context, address))))

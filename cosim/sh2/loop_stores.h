@@ -39,6 +39,9 @@ static inline void loop_stores_reset(struct loop_stores *stores)
     stores->holder = SH2_ZERO;
 }
 
+/* Takes this place for the counter's, if the bus allows one there. */
+bool loop_stores_expect_counter(struct sh2 *cpu, struct loop_store counter);
+
 /* Call before any instruction runs. */
 enum store_verdict loop_stores_follow(struct sh2 *cpu, const struct sh2_insn *insn);
 

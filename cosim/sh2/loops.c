@@ -59,8 +59,11 @@ static void add_candidate(struct loop_watch *watch, const struct sh2_state *stat
     struct loop_candidate *loop = &watch->candidates[watch->count++];
     loop->head = state->pc;
     loop->passes = loop->failures = 0;
-    loop->has_strides = false;
-    memset(loop->strides, 0, sizeof loop->strides);
+    loop->has_strides = watch->last.has_strides && watch->last.head == loop->head;
+    if (loop->has_strides)
+        memcpy(loop->strides, watch->last.strides, sizeof loop->strides);
+    else
+        memset(loop->strides, 0, sizeof loop->strides);
     start_pass(watch, loop, state);
 }
 
@@ -81,6 +84,8 @@ void sh2_loop_begin(struct sh2 *cpu, uint32_t branch)
     loop_stores_reset(&watch->stores);
     add_candidate(watch, cpu->state);
     cpu->bus.gate.begin(cpu->bus.gate.context);
+    if (watch->last.counter.size && watch->last.head == watch->first_head)
+        loop_stores_expect_counter(cpu, watch->last.counter);
 }
 
 static void give_up(struct sh2 *cpu, unsigned poll_backoff)
@@ -291,6 +296,11 @@ static void skip_passes(struct sh2 *cpu, struct loop_candidate *loop, uint64_t p
     if (passes >= (watch->polled ? POLLS_THAT_PAY : PASSES_THAT_PAY)) {
         watch->paid |= loop->head == watch->first_head;
         watch->budget = WATCH_BUDGET;
+        watch->last.head = loop->head;
+        watch->last.counter = watch->stores.counter;
+        watch->last.has_strides = loop->has_strides;
+        if (loop->has_strides)
+            memcpy(watch->last.strides, loop->strides, sizeof loop->strides);
     }
 }
 
@@ -362,6 +372,7 @@ void sh2_loop_arrive(struct sh2 *cpu, uint32_t branch)
         }
     } else if (++loop->failures == MOST_FAILURES) {
         watch->paid = false;
+        watch->last = (struct loop_memory){0};
         give_up(cpu, POLL_BACKOFF);
     }
     start_pass(watch, loop, cpu->state);

@@ -29,11 +29,20 @@ struct loop_candidate {
     unsigned passes, failures;
 };
 
+/* What the last loop to be skipped did. The next watch of it starts from this as a guess. */
+struct loop_memory {
+    uint32_t head;
+    uint32_t strides[GENERAL_REGISTERS];
+    bool has_strides;
+    struct loop_store counter;
+};
+
 struct loop_watch {
     unsigned count; /* of candidates; 0 when not watching */
     struct loop_candidate candidates[LOOP_CANDIDATES];
     struct polled_bits bits;
     struct loop_stores stores;
+    struct loop_memory last;
     uint32_t first_head, first_branch;
 
     unsigned budget;             /* instructions left to watch */

@@ -37,18 +37,26 @@ static uint32_t write_register(struct sh2_board *board, unsigned offset, unsigne
     return register_cycles(offset) + access.stall_cycles;
 }
 
-static uint32_t write_elsewhere(struct sh2_board *board, struct mars_place place, unsigned size,
-                                uint32_t value)
+NEVER_INLINE uint32_t write_registers(struct sh2_board *board, unsigned offset, unsigned size,
+                                      uint32_t value)
 {
-    if (place.target == MARS_REGISTERS && size < 4)
-        return write_register(board, place.offset, size, (uint16_t)value);
-    if (place.target == MARS_REGISTERS) {
-        uint32_t cycles = write_register(board, place.offset, 2, (uint16_t)(value >> 16));
-        write_register(board, place.offset + 2, 2, (uint16_t)value);
-        return cycles + register_cycles(place.offset);
+    if (size == 4) {
+        uint32_t cycles = write_register(board, offset, 2, (uint16_t)(value >> 16));
+        write_register(board, offset + 2, 2, (uint16_t)value);
+        return cycles + register_cycles(offset);
+    }
+    return write_register(board, offset, size, (uint16_t)(value & size_mask(size)));
+}
+
+NEVER_INLINE uint32_t write_elsewhere(struct sh2_board *board, uint64_t time,
+                                      struct mars_place place, unsigned size, uint32_t value)
+{
+    if (mars_is_frame(place.target)) {
+        adapter_write_frame(&board->adapter, time, place, size, value);
+        return frame_write_cycles(board, size);
     }
     if (place.target == MARS_NOTHING)
-        debug_port_write(&board->adapter, now(board), place.offset, size, value);
+        debug_port_write(&board->adapter, now(board), place.offset, size, value & size_mask(size));
     if (place.target != MARS_CARTRIDGE)
         return SYSTEM_CYCLES * words_in(size);
     reach_cartridge(board, place.offset);
@@ -57,50 +65,24 @@ static uint32_t write_elsewhere(struct sh2_board *board, struct mars_place place
     return CARTRIDGE_CYCLES * words_in(size);
 }
 
-ALWAYS_INLINE uint32_t write_at(struct sh2_board *board, uint64_t time, uint32_t address,
-                                unsigned size, uint32_t value)
-{
-    struct mars_place place = mars_decode_sh2(address);
-    uint32_t cycles = SDRAM_WRITE_CYCLES;
-    if (place.target == MARS_SDRAM) {
-        adapter_store(&board->adapter, time, ADAPTER_SDRAM, bus_store(place.offset, size, value));
-    } else if (mars_is_frame(place.target)) {
-        adapter_write_frame(&board->adapter, time, place, size, value);
-        cycles = frame_write_cycles(board, size);
-    } else {
-        cycles = write_elsewhere(board, place, size, size == 1 ? value & 0xff : value);
-    }
-    return cycles + board->state->side.contention_cycles;
-}
-
-NEVER_INLINE uint32_t write_in_general(struct sh2_board *board, uint32_t address, unsigned size,
-                                       uint32_t value)
-{
-    uint64_t time = board->locked_at ? board->locked_at : now(board);
-    board->locked_at = 0;
-    uint32_t cycles = write_at(board, time, address, size, value);
-    posted(board);
-    return cycles;
-}
-
-/* Under the conditions tested here the compiler finds that write_at() makes no call, and so saves
- * no registers. */
 static uint32_t write_bus(void *context, uint32_t address, unsigned size, uint32_t value)
 {
     struct sh2_board *board = context;
-    struct actor *actor = &board->adapter.actor;
-    enum mars_target target = mars_decode_sh2(address).target;
-    if (board->locked_at || !actor_may_batch(actor))
-        return write_in_general(board, address, size, value);
-    if (target == MARS_SDRAM && actor_has_room(actor, BUS_MEMORY + ADAPTER_SDRAM))
-        return write_at(board, now(board), address, size, value);
-    if (mars_is_frame(target) && now(board) < board->adapter.window.lease.until &&
-        actor_has_room(actor, BUS_MEMORY + ADAPTER_FRAME))
-        return write_at(board, now(board), address, size, value);
-    return write_in_general(board, address, size, value);
+    struct mars_place place = mars_decode_sh2(address);
+    uint64_t time = board->locked_at ? board->locked_at : now(board);
+    uint32_t cycles = SDRAM_WRITE_CYCLES;
+    board->locked_at = 0;
+    if (place.target == MARS_SDRAM)
+        adapter_store(&board->adapter, time, ADAPTER_SDRAM, bus_store(place.offset, size, value));
+    else if (place.target == MARS_REGISTERS)
+        cycles = write_registers(board, place.offset, size, value);
+    else
+        cycles = write_elsewhere(board, time, place, size, value);
+    posted(board);
+    return cycles + board->state->side.contention_cycles;
 }
 
-/* These two describe write_at() to generated code. */
+/* These two describe write_bus() to generated code. */
 static struct sh2_posting sdram_posting(struct sh2_board *board)
 {
     return (struct sh2_posting){
