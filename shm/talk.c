@@ -116,7 +116,7 @@ void talk_park(struct actor *actor, uint64_t stamp, const struct bus_filter *fil
                                 .parked_until = limit,
                                 .filter = *filter};
     uint64_t patience = stamp_min(PATIENCE, actor->bus.segment->plan.window);
-    uint64_t target = stamp_min(limit, stamp + bus_stamp(patience, 0));
+    uint64_t target = bus_stamp(stamp_min(stamp_time(limit), stamp_time(stamp) + patience), 0);
     if (!must_wait(actor, stamp, target) || is_woken(actor, &status))
         return;
     await(actor, &status, target);

@@ -2,13 +2,19 @@
  * in one process, in any order, and must end as a plain run in order of stamp does. */
 #include "cosim/busd/daemon.h"
 #include "shm/actor.h"
+#include "shm/alloc.h"
+#include "shm/wait.h"
 #include "tests/support/seeds.h"
 #include "tests/support/suite.h"
 
 #include <stdlib.h>
+#include <ucontext.h>
 #include <unistd.h>
 
-enum { ACTORS = 3, PARTS = 12, MEMORY_BYTES = 256, END = 400000, POLL_PERIOD = 7, SEEDS = 400 };
+enum { ACTORS = 3, PARTS = 12, END = 400000, POLL_PERIOD = 7, SEEDS = 400, TALKATIVE_SEED = 5 };
+/* After the shared bytes, each actor has one that its polls keep storing to. */
+enum { SHARED_BYTES = 256, MEMORY_BYTES = SHARED_BYTES + BUS_LINE_BYTES };
+enum { STACK_BYTES = 1 << 18, MOST_TURNS = 1 << 22 };
 
 struct toy_state {
     uint32_t parts[PARTS]; /* each hangs on the order of all its writes */
@@ -19,7 +25,7 @@ struct toy_state {
 
 struct toy {
     struct toy_state state;
-    unsigned read_one_in;
+    unsigned self, read_one_in, longest_step;
     struct actor *actor; /* or, in the plain run: */
     uint32_t *parts;
     uint8_t (*memories)[MEMORY_BYTES];
@@ -67,6 +73,8 @@ static void poll_once(struct toy *toy, uint64_t skip_limit)
     if (toy->actor)
         actor_loop_begin(toy->actor, state->now);
     bool changed = read_part(toy, state->polled_part) != state->polled_value;
+    struct bus_store repeat = bus_store(SHARED_BYTES + toy->self, 1, state->polled_value);
+    post(toy, BUS_MEMORY + 1, repeat.tag, repeat.value);
     state->now += POLL_PERIOD;
     state->polls_left = changed ? 0 : state->polls_left - 1;
     if (!toy->actor || !state->polls_left)
@@ -80,7 +88,7 @@ static void poll_once(struct toy *toy, uint64_t skip_limit)
 static void write_something(struct toy *toy, unsigned memory)
 {
     unsigned size = 1u << draw(toy, 3);
-    uint32_t offset = draw(toy, MEMORY_BYTES / size) * size;
+    uint32_t offset = draw(toy, SHARED_BYTES / size) * size;
     struct bus_store store = draw(toy, 20) ? bus_store(offset, size, toy->state.sum)
                                            : bus_fill(offset / 4 * 2, 20, toy->state.sum & 0xffff);
     if (draw(toy, 2))
@@ -101,14 +109,14 @@ static void step(struct toy *toy, bool has_both_memories, uint64_t skip_limit)
     if (draw(toy, toy->read_one_in)) {
         write_something(toy, memory);
     } else if (draw(toy, 2)) {
-        read = read_byte(toy, memory, draw(toy, MEMORY_BYTES));
+        read = read_byte(toy, memory, draw(toy, SHARED_BYTES));
     } else {
         state->polled_part = draw(toy, PARTS);
         read = state->polled_value = read_part(toy, state->polled_part);
         state->polls_left = draw(toy, 4) ? 0 : draw(toy, 2000);
     }
     state->sum += read;
-    state->now += 1 + draw(toy, 3000);
+    state->now += 1 + draw(toy, toy->longest_step);
 }
 
 static uint64_t toy_now(void *context)
@@ -135,10 +143,18 @@ static void toy_restored(void *context)
     (void)context;
 }
 
+static void toy_hear(void *context, uint64_t time)
+{
+    (void)context;
+    (void)time;
+}
+
 static struct toy toy_for(unsigned seed, unsigned actor)
 {
     return (struct toy){.state.sum = seed * ACTORS + actor,
-                        .read_one_in = 2u << (seed + actor) % 6};
+                        .self = actor,
+                        .read_one_in = 2u << (seed + actor) % 6,
+                        .longest_step = seed % 10 == TALKATIVE_SEED ? 300 : 3000};
 }
 
 struct plain {
@@ -165,9 +181,45 @@ static void run_plainly(struct plain *plain, unsigned seed)
     }
 }
 
-static void join(struct actor *actor, struct toy *toy, struct bus bus, unsigned self)
+/* An actor may wait in the midst of a read, so each runs on a stack of its own. These three take
+ * the place of shm/wait.c. */
+static struct actor actors[ACTORS];
+static ucontext_t scheduler, contexts[ACTORS];
+static unsigned waits_in_slices;
+
+void bus_wait(struct bus *bus)
 {
-    bus.self = self;
+    waits_in_slices += actors[bus->self].ahead.is_in_slice;
+    swapcontext(&contexts[bus->self], &scheduler);
+}
+
+void bus_wait_over(struct bus *bus)
+{
+    (void)bus;
+}
+
+void bus_wake(struct bus *bus, uint32_t parties)
+{
+    (void)bus;
+    (void)parties;
+}
+
+static void take_turns(int self)
+{
+    for (;;) {
+        actor_turn(&actors[self]);
+        bus_wait(&actors[self].bus);
+    }
+}
+
+static void join(struct toy *toy, struct bus bus, bool talks)
+{
+    struct actor *actor = &actors[toy->self];
+    ucontext_t *context = &contexts[toy->self];
+    getcontext(context);
+    context->uc_stack = (stack_t){.ss_sp = alloc_zeroed(1, STACK_BYTES), .ss_size = STACK_BYTES};
+    makecontext(context, (void (*)(void))take_turns, 1, (int)toy->self);
+    bus.self = toy->self;
     toy->actor = actor;
     actor_init(actor, &bus,
                &(struct actor_model){
@@ -180,16 +232,18 @@ static void join(struct actor *actor, struct toy *toy, struct bus bus, unsigned 
                    .run = toy_run,
                    .apply = toy_apply,
                    .restored = toy_restored,
+                   .hear = talks ? toy_hear : NULL,
+                   .talk_parts = BUS_EVERY_PART,
                });
 }
 
 START_TEST(any_order_of_turns_gives_the_plain_result)
 {
     static struct plain plain;
-    static struct actor actors[ACTORS];
     static struct toy toys[ACTORS];
     static struct daemon daemon;
     unsigned seed = (unsigned)_i;
+    bool talks = seed % 4;
     run_plainly(&plain, seed);
 
     struct bus bus;
@@ -201,21 +255,23 @@ START_TEST(any_order_of_turns_gives_the_plain_result)
     ck_assert_int_eq(close(bus_create(&bus, &plan)), 0);
     for (unsigned i = 0; i < ACTORS; i++) {
         toys[i] = toy_for(seed, i);
-        join(&actors[i], &toys[i], bus, i);
+        join(&toys[i], bus, talks);
     }
     bus.self = BUS_DAEMON;
     daemon_init(&daemon, &bus);
 
     for (uint64_t stop = END / 2; stop <= END; stop += END / 2) {
         shared_set(&bus.segment->stop, bus_stamp(stop, 0));
-        for (unsigned halted = 0; halted != (1u << ACTORS) - 1;) {
+        for (unsigned halted = 0, turns_left = MOST_TURNS; halted != (1u << ACTORS) - 1;) {
+            if (!turns_left--)
+                ck_abort_msg("the actors wait for each other");
             unsigned who = (unsigned)rand_r(&seed) % (ACTORS + 1);
             if (who == ACTORS) {
                 daemon_turn(&daemon);
                 continue;
             }
             for (unsigned turns = 1u << rand_r(&seed) % 4; turns > 0; turns--)
-                actor_turn(&actors[who]);
+                swapcontext(&scheduler, &contexts[who]);
             halted |= (actors[who].status.halted_at == bus_stamp(stop, 0)) << who;
         }
     }
@@ -227,6 +283,8 @@ START_TEST(any_order_of_turns_gives_the_plain_result)
     }
     for (unsigned memory = 0; memory < BUS_MEMORIES; memory++)
         ck_assert_mem_eq(bus_memory(&bus, memory), plain.memories[memory], MEMORY_BYTES);
+    if (_i == TALKATIVE_SEED)
+        ck_assert_uint_gt(waits_in_slices, 0);
 }
 END_TEST
 
