@@ -37,7 +37,7 @@ uint64_t loop_finder_end(struct loop_finder *finder, const struct loop_gate *gat
     finder->is_trying = false;
     fills_run &= passes == room;
     if (fills_run) {
-        finder->rest_from = now;
+        finder->rest_from = now + passes * pass_cycles;
         finder->rest_until = *until;
     }
     if (passes)

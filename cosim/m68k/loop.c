@@ -185,6 +185,8 @@ void m68k_skip_loop(struct m68k *cpu)
         return;
     cpu->until += lingers ? pass_cycles : 0;
     profiling_skip(cpu->trace, s->cycles * SCLK_PER_M68K, passes, pass_cycles * SCLK_PER_M68K);
+    if (cpu->trace && cpu->bus.skip)
+        cpu->bus.skip(cpu->bus.context, pass.trace_mark, passes, pass_cycles);
     m68k_skip(cpu, passes * pass_cycles);
     profiling_skip(cpu->trace, s->cycles * SCLK_PER_M68K, 0, pass_cycles * SCLK_PER_M68K);
     for (unsigned i = 0; i < counters.count; i++) {

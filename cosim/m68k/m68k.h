@@ -89,6 +89,9 @@ struct m68k_bus {
     void (*acknowledge)(void *context, unsigned level);
     /* The RESET instruction. May be NULL. */
     void (*reset)(void *context);
+    /* May be NULL. In a traced run, `passes` more of `pass_cycles` each are about to be skipped.
+     * The trace has the last from its event number `first` on. */
+    void (*skip)(void *context, size_t first, uint64_t passes, uint64_t pass_cycles);
     /* Times are in this CPU's cycles, and `steady_until` also answers for the pages. A loop that
      * calls anything here but `read`, or an idle `write`, is never skipped. With `begin` NULL no
      * loop is. */
@@ -112,7 +115,8 @@ struct m68k {
     const uint8_t *vectors;
     unsigned vector_count;
 
-    /* The bus sets this during a write that changes nothing but what it saves in the journal. */
+    /* The bus sets this during a write that changes nothing but what it saves in the journal, or
+     * that its `skip` will repeat. */
     bool write_is_idle;
 
     uint64_t until, limit;

@@ -127,6 +127,12 @@ static uint64_t loop_steady_until(void *context, uint64_t limit)
     return adapter_loop_steady_until(&board->adapter, md_time(&board->state->md), 0, limit);
 }
 
+static bool allow_writes(void *context)
+{
+    struct m68k_board *board = context;
+    return !board->state->adapter.faults.kinds && actor_loop_allow_writes(&board->adapter.actor);
+}
+
 struct md_port m68k_board_port(struct m68k_board *board)
 {
     return (struct md_port){
@@ -134,6 +140,7 @@ struct md_port m68k_board_port(struct m68k_board *board)
         .read = read_port,
         .write = write_port,
         .line = m68k_board_draw_line,
+        .allow_writes = allow_writes,
         .filter_level = m68k_board_filter_level,
         .acknowledged = m68k_board_acknowledged,
         .gate = {board, begin_loop, narrow_loop, loop_steady_until},

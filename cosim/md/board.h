@@ -13,6 +13,8 @@ struct m68k_loop {
     uint64_t restless_mck;
     uint32_t restless_word;
     uint16_t restless_bits;
+    /* A bit for each byte of the port's storage. md_repeat_passes() must make the writes. */
+    uint32_t storage_read, storage_written;
 };
 
 struct md {
@@ -61,6 +63,9 @@ void bus_update_vdp(struct md *md);
 
 /* Runs a DMA that has frozen the 68000 until it ends or `*until_cycles` is reached. */
 void bus_run_dma(struct md *md, const uint64_t *until_cycles);
+
+/* repeat.c: the `skip` of the 68000's bus. */
+void md_repeat_passes(void *context, size_t first, uint64_t passes, uint64_t pass_cycles);
 
 /* spy.c. With a spy: these stand in for m68k_run(), and come before a cycle of the Z80's. */
 void md_spy_run(struct md *md);

@@ -75,8 +75,16 @@ static uint16_t end_read(struct md *md, struct bus_cycle cycle, uint16_t value, 
     return value;
 }
 
+/* A bit for each byte of the port's storage that the cycle reaches. */
+static uint32_t storage_bits(const struct md *md, struct bus_cycle cycle)
+{
+    uint32_t offset = cycle.address - md->port.storage_address;
+    return offset < md->port.storage_bytes ? ((1U << cycle.size) - 1) << offset : 0;
+}
+
 static uint16_t read_port(struct md *md, struct bus_cycle cycle)
 {
+    md->loop.storage_read |= storage_bits(md, cycle);
     struct md_read read =
         md->port.read(md->port.context, md_time(md->state), cycle.address, cycle.size);
     return end_read(md, cycle, read.value, read.wait_cycles);
@@ -314,17 +322,26 @@ static bool affects_z80(uint32_t address)
 
 /* Writing what is already there is the same as reading it, and a loop that only reads can be
  * skipped. This holds outside loops too, so that a rerun makes the same writes wherever it tries to
- * skip. The checks must see each write, so it is not done for them. */
+ * skip. The checks must see each write, so for them there is repeat.c instead. */
 static bool rewrites_storage(struct md *md, struct bus_cycle cycle, uint16_t value)
 {
     const struct md_port *port = &md->port;
-    if (!md->options.skip_loops || md->options.trace ||
-        cycle.address - port->storage_address >= port->storage_bytes)
+    if (!md->options.skip_loops || md->options.trace || !storage_bits(md, cycle))
         return false;
     struct md_read read = port->read(port->context, md_time(md->state), cycle.address, cycle.size);
     if (read.value != value)
         return false;
     stall(md, cycle, read.wait_cycles);
+    return true;
+}
+
+static bool will_repeat(struct md *md, struct bus_cycle cycle)
+{
+    const struct md_port *port = &md->port;
+    if (!md->m68k.loops.is_trying || !md->options.trace || md->m68k.is_profiled ||
+        !storage_bits(md, cycle) || !port->allow_writes || !port->allow_writes(port->context))
+        return false;
+    md->loop.storage_written |= storage_bits(md, cycle);
     return true;
 }
 
@@ -337,9 +354,9 @@ static void cpu_write(void *context, uint32_t address, unsigned access, uint16_t
         value = (uint8_t)value;
     if (affects_z80(address))
         arbiter_catch_up(md);
-    if (rewrites_storage(md, cycle, value))
-        md->m68k.write_is_idle = true;
-    else
+    bool is_read = rewrites_storage(md, cycle, value);
+    md->m68k.write_is_idle = is_read || will_repeat(md, cycle);
+    if (!is_read)
         bus_write(md, cycle, value);
 }
 
@@ -366,6 +383,8 @@ static void cpu_begin_loop(void *context)
 static void cpu_narrow(void *context, uint32_t address, unsigned size, uint32_t bits)
 {
     struct md *md = context;
+    if (md->loop.storage_written)
+        return; /* the reads will be traced again, in all their bits */
     if (map_decode(address) == MAP_IS_PORT)
         md->port.gate.narrow(md->port.gate.context, address, size, bits);
     else if (address == md->loop.restless_word && !(bits & md->loop.restless_bits))
@@ -375,6 +394,9 @@ static void cpu_narrow(void *context, uint32_t address, unsigned size, uint32_t 
 static uint64_t cpu_steady_until(void *context, uint64_t limit)
 {
     struct md *md = context;
+    /* It may be counting there. */
+    if (md->loop.storage_read & md->loop.storage_written)
+        return 0;
     limit = time_min(limit, time_min(md->loop.steady_mck, md->loop.restless_mck) / MCK_PER_M68K);
     if (limit <= md->state->m68k.cycles)
         return limit;
@@ -385,8 +407,11 @@ void bus_connect(struct md *md)
 {
     struct m68k *cpu = &md->m68k;
     cpu->state = &md->state->m68k;
-    cpu->bus = (struct m68k_bus){
-        .context = md, .read = cpu_read, .write = cpu_write, .acknowledge = cpu_acknowledge};
+    cpu->bus = (struct m68k_bus){.context = md,
+                                 .read = cpu_read,
+                                 .write = cpu_write,
+                                 .acknowledge = cpu_acknowledge,
+                                 .skip = md_repeat_passes};
     if (md->options.skip_loops)
         cpu->bus.gate = (struct loop_gate){md, cpu_begin_loop, cpu_narrow, cpu_steady_until};
     cpu->trace = md->options.trace;

@@ -35,9 +35,12 @@ struct md_port {
     void (*line)(void *context, uint64_t time, unsigned line, unsigned height,
                  const struct md_pixel pixels[SCREEN_WIDTH]);
     struct loop_gate gate;
-    /* Plain storage, if any. A write of what is there changes nothing and costs what a read does,
-     * so it may come as a read. */
+    /* Up to 32 bytes of plain storage. A write of what is there changes nothing and costs what a
+     * read does, so it may come as a read. */
     uint32_t storage_address, storage_bytes;
+    /* Optional, after the gate's `begin`. Whether the loop may break the gate's promise, and write
+     * to storage in each pass that it skips. */
+    bool (*allow_writes)(void *context);
     /* Optional, for injected faults. The level that the 68000 sees when the VDP requests this one;
      * the call may be repeated at will. */
     unsigned (*filter_level)(void *context, unsigned level);

@@ -53,7 +53,7 @@ struct rig *rig_new(const uint16_t *words, size_t count)
     rig->device = (struct polled){.period_cycles = TIME_NEVER, .now = &rig->state.cycles};
     rig->cpu = (struct m68k){
         .state = &rig->state,
-        .bus = {rig, bus_read, bus_write, acknowledge, reset, {0}},
+        .bus = {rig, bus_read, bus_write, acknowledge, reset, NULL, {0}},
         .trace = &rig->trace,
         .handlers = &rig->handlers,
         .journal = &rig->journal,

@@ -133,7 +133,7 @@ static void poll_in_passing(struct writer *writer)
     EMIT(rig, 0xd843); /* add.w d3,d4 */
 }
 
-/* Posts a pad's buttons over and over, until the next interrupt. */
+/* Posts a pad's buttons over and over, and perhaps counts, until the next interrupt. */
 static void post_pad(struct writer *writer)
 {
     struct rig *rig = writer->rig;
@@ -145,6 +145,8 @@ static void post_pad(struct writer *writer)
         if (pick(writer, 3))
             emit_copy(rig, pad, RIG_MAILBOX + pick(writer, 2), 1);
     }
+    if (pick(writer, 4) == 0)
+        emit_count(rig, RIG_MAILBOX);
     EMIT(rig, 0xb079, LONG(FLAG));
     emit_branch(rig, BEQ, top);
 }
@@ -319,6 +321,7 @@ static void run_frame(struct rig *rig, uint64_t end, unsigned ways, unsigned sho
 struct result {
     uint64_t hash;
     unsigned port_writes;
+    uint64_t traced_writes; /* a digest of those to the mailbox */
 };
 
 static struct result result(unsigned seed, unsigned ways)
@@ -334,12 +337,16 @@ static struct result result(unsigned seed, unsigned ways)
         run_frame(rig, frame_start_time(frame, pal), ways, random);
         sum = sum * 3 + md_hash(&rig->state, &rig->memory) + rig->cartridge.digest;
     }
-    for (const struct trace_event *event = rig->trace.events; event != rig->trace.next; event++)
+    uint64_t traced = 0;
+    for (const struct trace_event *event = rig->trace.events; event != rig->trace.next; event++) {
+        if (event->kind == TRACE_WRITE && event->address / 2 == RIG_MAILBOX / 2)
+            traced = traced * 65599 + event->time + event->pc + event->address + event->value;
         if (event->kind == TRACE_EXCEPTION && event->value != TRACE_VECTOR)
             ck_abort_msg("seed %u crashed at %x", seed, event->pc);
+    }
     unsigned port_writes = rig->cartridge.writes;
     rig_free(rig);
-    return (struct result){sum, port_writes};
+    return (struct result){sum, port_writes, traced};
 }
 
 START_TEST(every_way_of_running_gives_one_hash)
@@ -363,6 +370,55 @@ START_TEST(the_same_writes_reach_the_port_wherever_loops_are_skipped)
     for (unsigned seed = 0; seed < SEEDS; seed++)
         ck_assert_uint_eq(result(seed, SKIP).port_writes,
                           result(seed, SKIP | CUT | ROLL_BACK).port_writes);
+}
+END_TEST
+
+START_TEST(a_trace_has_each_write_to_the_port_of_a_loop_that_is_skipped)
+{
+    for (unsigned seed = 0; seed < SEEDS; seed++) {
+        struct result plain = result(seed, TRACE), skipped = result(seed, SKIP | TRACE | CUT);
+        ck_assert_uint_eq(skipped.port_writes, plain.port_writes);
+        ck_assert_uint_eq(skipped.traced_writes, plain.traced_writes);
+    }
+}
+END_TEST
+
+/* Runs a loop that posts from a call, makes an empty call, and reads the port's ROM and a pad. */
+static struct rig *run_poster(bool skip_loops)
+{
+    struct rig *rig = rig_new();
+    EMIT(rig, 0x4eb8, RIG_H_HANDLER, 0x4eb8, RIG_V_HANDLER, 0x4a39, LONG(RIG_SLOW_ROM), 0x4a39,
+         LONG(0xa10003));
+    emit_branch(rig, BRA, RIG_ENTRY);
+    store16(&rig->rom[RIG_V_HANDLER], 0x4e75);
+    rig->here = RIG_H_HANDLER;
+    EMIT(rig, 0x33c0, LONG(RIG_MAILBOX), 0x4e75);
+    rig_power_on(rig, (struct rig_options){.trace = true, .skip_loops = skip_loops});
+    md_run(rig->md, RIG_TICK);
+    return rig;
+}
+
+START_TEST(a_write_that_is_repeated_keeps_its_call_and_the_reads_of_the_port)
+{
+    enum { PASS = 100 };
+    static const struct {
+        enum trace_kind kind;
+        uint32_t address;
+    } kept[] = {{TRACE_CALL, RIG_H_HANDLER},
+                {TRACE_WRITE, RIG_MAILBOX},
+                {TRACE_RETURN, RIG_ENTRY + 4},
+                {TRACE_READ, RIG_SLOW_ROM}};
+    struct rig *plain = run_poster(false), *skipped = run_poster(true);
+    for (size_t i = 0; i < COUNT_OF(kept); i++) {
+        const struct trace_event *found = rig_event(skipped, kept[i].kind, kept[i].address, PASS);
+        ck_assert_ptr_nonnull(found);
+        ck_assert_mem_eq(found, rig_event(plain, kept[i].kind, kept[i].address, PASS),
+                         sizeof *found);
+    }
+    ck_assert_ptr_null(rig_event(skipped, TRACE_CALL, RIG_V_HANDLER, 10));
+    ck_assert_ptr_null(rig_event(skipped, TRACE_READ, 0xa10003, 10));
+    rig_free(plain);
+    rig_free(skipped);
 }
 END_TEST
 
@@ -478,6 +534,8 @@ Suite *test_suite(void)
     const TTest *tests[] = {
         every_way_of_running_gives_one_hash,
         the_same_writes_reach_the_port_wherever_loops_are_skipped,
+        a_trace_has_each_write_to_the_port_of_a_loop_that_is_skipped,
+        a_write_that_is_repeated_keeps_its_call_and_the_reads_of_the_port,
         polls_are_skipped_and_a_stop_is_promised,
         a_poll_with_the_trace_bit_set_is_skipped,
         a_z80_loop_that_sets_its_bank_is_skipped,

@@ -14,7 +14,8 @@ static void require(bool condition, const char *what)
 static void note_call(struct rig *rig, uint64_t time)
 {
     require(time >= rig->cartridge.time, "time went back at the port");
-    require(time == md_time(&rig->state), "a call to the port is not in the present");
+    require(time == md_time(&rig->state) || rig->may_write,
+            "a call to the port is not in the present");
     rig->cartridge.time = time;
 }
 
@@ -74,6 +75,7 @@ static void gate_begin(void *context)
 {
     struct rig *rig = context;
     rig->clock_bits = 0;
+    rig->may_write = false;
     rig->gate_time = md_time(&rig->state);
 }
 
@@ -92,8 +94,14 @@ static uint64_t gate_steady_until(void *context, uint64_t limit)
         if (rig->clock_bits >> bit & 1)
             limit = time_min(limit, (rig->gate_time / period + 1) * period);
     }
-    rig->cartridge.promised = limit;
+    rig->cartridge.promised = rig->may_write ? 0 : limit;
     return limit;
+}
+
+static bool allow_writes(void *context)
+{
+    struct rig *rig = context;
+    return rig->may_write = true;
 }
 
 struct rig *rig_new(void)
@@ -118,7 +126,8 @@ void rig_power_on(struct rig *rig, struct rig_options options)
                            port_line,
                            {rig, gate_begin, gate_narrow, gate_steady_until},
                            RIG_MAILBOX,
-                           .storage_bytes = 2};
+                           .storage_bytes = 2,
+                           .allow_writes = allow_writes};
     rig->md = md_new(
         &rig->state, &rig->memory, &port,
         (struct md_options){options.trace ? &rig->trace : NULL, &rig->journal, options.skip_loops});

@@ -68,6 +68,7 @@ struct rig {
 
     uint64_t gate_time;  /* of its `begin` */
     uint16_t clock_bits; /* that matter since then */
+    bool may_write;      /* the loop, since then */
     bool stop_at_reads;
     unsigned port_reads, lines;
     struct md_pixel picture[SCREEN_MAX_HEIGHT][SCREEN_WIDTH];
