@@ -46,7 +46,9 @@ default MAPPER, 0
 
         .org    0x200
         jmp     (cold_start).l          /* defined further on, so not a jump_entry */
-        jump_entry m68k_crash, 26
+        jump_entry m68k_crash, 7
+        jump_entry m68k_trace           /* vector 9 */
+        jump_entry m68k_crash, 18
         jump_entry m68k_hblank          /* vector 28 */
         jump_entry m68k_crash
         jump_entry m68k_vblank          /* vector 30 */

@@ -35,6 +35,17 @@ static const char *const M68K_STEPS[] = {
     "add.w PWM_MONO,d7",
 };
 
+static const char *const M68K_POLLS[] = {
+    "move.w #N%2*0x8000+SR_OPEN,sr",
+    "add.w COMM0+N%8*2,d7; rol.l #3,d7",
+    "move.w COMM0+N%7*2,d0; move.w #N,d1; 2: cmp.w COMM0+N%7*2,d0; dbne d1,2b; add.w d1,d7",
+    "move.w #N,d1; 2: move.w d7,COMM0+N%7*2; move.b d7,COMM0+N%13; dbra d1,2b",
+    "move.w #N,d1; 2: addq.w #1,COMM0+N%7*2; dbra d1,2b",
+    ("lea COMM0+N%7*2,a0; move.w COMM0+N%5*2,d0; move.w #N,d1;"
+     "2: bsr.w post; cmp.w COMM0+N%5*2,d0; dbne d1,2b; add.w d1,d7"),
+    "move.w #N,d1; 2: move.w d7,COMM0+N%7*2; tst.w FB_CONTROL; dbmi d1,2b; add.w d1,d7",
+};
+
 static const char *const SH2_STEPS[] = {
     "mov r8,r0; mov.w r0,@(COMM0+N%7*2,gbr)",
     "mov r8,r0; mov.l r0,@(COMM0+N%3*4,gbr)",
@@ -87,7 +98,10 @@ static void write_body(const char *path, const char *const steps[], size_t count
 
 void chatter_build(unsigned seed)
 {
-    write_body("m68k-body.s", M68K_STEPS, COUNT_OF(M68K_STEPS), &seed);
+    if (seed >= CHATTER_POLLING_SEEDS)
+        write_body("m68k-body.s", M68K_POLLS, COUNT_OF(M68K_POLLS), &seed);
+    else
+        write_body("m68k-body.s", M68K_STEPS, COUNT_OF(M68K_STEPS), &seed);
     write_body("master-body.s", SH2_STEPS, COUNT_OF(SH2_STEPS), &seed);
     write_body("slave-body.s", SH2_STEPS, COUNT_OF(SH2_STEPS), &seed);
     struct outcome *built = outcome_wait(outcome_start(

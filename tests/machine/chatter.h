@@ -3,6 +3,9 @@
 #ifndef TESTS_MACHINE_CHATTER_H
 #define TESTS_MACHINE_CHATTER_H
 
+/* From this seed on the 68000 mostly polls, writing as it does or with its trace bit set. */
+enum { CHATTER_POLLING_SEEDS = 1000000 };
+
 /* Leaves chatter.32x in the working folder. */
 void chatter_build(unsigned seed);
 

@@ -17,6 +17,15 @@ proc m68k_vblank
         rte
 endproc
 
+proc m68k_trace
+        rte
+endproc
+
+proc post
+        move.w  d7,(a0)
+        rts
+endproc
+
         .data
 proc with_rv
         move.w  sr,-(sp)

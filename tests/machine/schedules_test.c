@@ -100,6 +100,8 @@ Suite *test_suite(void)
     Suite *suite = suite_create("schedules");
     int count = seeds_wanted(SEEDS);
     tcase_add_loop_test(scratch_case(suite, "random"), random_programs_give_one_result, 0, count);
+    tcase_add_loop_test(scratch_case(suite, "polls"), random_programs_give_one_result,
+                        CHATTER_POLLING_SEEDS, CHATTER_POLLING_SEEDS + count / 2);
     tcase_add_loop_test(scratch_case(suite, "faults"), random_faults_give_one_result, 0, count);
     tcase_add_loop_test(scratch_case(suite, "fm"), random_programs_give_one_result, FM_POLL_SEED,
                         FM_POLL_SEED + 1);
