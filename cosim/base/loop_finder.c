@@ -28,14 +28,14 @@ uint64_t loop_finder_end(struct loop_finder *finder, const struct loop_gate *gat
                          const uint64_t *until, uint64_t pass_cycles, uint64_t passes)
 {
     uint64_t room = passes ? passes_before(*until, now, pass_cycles) : 0;
-    bool fills_run = passes > room;
+    bool outlasts_run = passes > room;
     passes = time_min(passes, room);
     if (passes) {
         uint64_t end = gate->steady_until(gate->context, now + passes * pass_cycles);
         passes = passes_before(time_min(end, *until), now, pass_cycles);
     }
     finder->is_trying = false;
-    fills_run &= passes == room;
+    bool fills_run = outlasts_run && passes == room;
     if (fills_run) {
         finder->rest_from = now + passes * pass_cycles;
         finder->rest_until = *until;

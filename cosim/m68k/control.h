@@ -226,15 +226,12 @@ HANDLER(stop)
         m68k_trace(cpu, TRACE_HALT, 0, 0, 0);
 }
 
+/* No device here heeds the RESET line. */
 HANDLER(reset)
 {
     if (!is_privileged(cpu))
         return;
-    cpu->loops.spoiled = true;
-    idle(cpu, 4);
-    if (cpu->bus.reset)
-        cpu->bus.reset(cpu->bus.context);
-    idle(cpu, 124);
+    idle(cpu, 128);
     prefetch(cpu);
 }
 

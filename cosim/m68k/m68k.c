@@ -108,7 +108,7 @@ static void run(struct m68k *cpu)
     }
 }
 
-void m68k_run_on(struct m68k *cpu, uint64_t until, uint64_t limit)
+void m68k_run(struct m68k *cpu, uint64_t until, uint64_t limit)
 {
     cpu->until = until;
     cpu->limit = limit;
@@ -117,11 +117,6 @@ void m68k_run_on(struct m68k *cpu, uint64_t until, uint64_t limit)
     (void)setjmp(cpu->abandon);
     run(cpu);
     settle_pc(cpu->state);
-}
-
-void m68k_run(struct m68k *cpu, uint64_t until)
-{
-    m68k_run_on(cpu, until, until);
 }
 
 void m68k_step(struct m68k *cpu)

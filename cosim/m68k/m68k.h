@@ -87,8 +87,6 @@ struct m68k_bus {
     /* An interrupt is being taken, by its autovector. That takes 44 cycles plus what is added here;
      * the wait for the E clock is the board's to add. */
     void (*acknowledge)(void *context, unsigned level);
-    /* The RESET instruction. May be NULL. */
-    void (*reset)(void *context);
     /* May be NULL. In a traced run, `passes` more of `pass_cycles` each are about to be skipped.
      * The trace has the last from its event number `first` on. */
     void (*skip)(void *context, size_t first, uint64_t passes, uint64_t pass_cycles);
@@ -136,13 +134,10 @@ struct m68k {
 void m68k_reset(struct m68k *cpu);
 
 /* Runs until `cycles` is at or past `until`, at the first boundary between instructions. The entry
- * to an interrupt handler counts as an instruction. A stopped or halted CPU ends exactly at
- * `until`. How a stretch of time is cut into calls changes no result. */
-void m68k_run(struct m68k *cpu, uint64_t until);
-
-/* The same, but each cycle that is skipped, in a loop or a stop, puts `until` off by one, as far as
- * `limit`. */
-void m68k_run_on(struct m68k *cpu, uint64_t until, uint64_t limit);
+ * to an interrupt handler counts as an instruction. Each cycle that is skipped puts `until` off by
+ * one, as far as `limit`, so a stopped or halted CPU ends exactly there. How a stretch of time is
+ * cut into calls changes no result. */
+void m68k_run(struct m68k *cpu, uint64_t until, uint64_t limit);
 
 /* One instruction with any exception that it causes, or the entry to the handler of an interrupt or
  * a trace. Does nothing while the CPU is stopped or halted with no interrupt to take. */

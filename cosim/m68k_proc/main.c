@@ -20,7 +20,7 @@ static void run_to(struct m68k_board *board, uint64_t until, uint64_t skip_limit
         if (now(board) < faults->held_until)
             md_hold(board->md, time_min(until, limit));
         else
-            md_run_on(board->md, time_min(until, limit), limit);
+            md_run(board->md, time_min(until, limit), limit);
     } while (now(board) < until);
 }
 

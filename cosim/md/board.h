@@ -13,7 +13,7 @@ struct m68k_loop {
     uint64_t restless_mck;
     uint32_t restless_word;
     uint16_t restless_bits;
-    /* A bit for each byte of the port's storage. md_repeat_passes() must make the writes. */
+    /* A bit for each byte of the port's storage. */
     uint32_t storage_read, storage_written;
 };
 
@@ -26,7 +26,7 @@ struct md {
     struct z80 z80;
     struct vdp vdp;
 
-    uint64_t until_cycles, limit_cycles; /* of md_run_on() */
+    uint64_t until_cycles, limit_cycles; /* of md_run() */
     uint64_t stretch_end_cycles;         /* `until`, or the next event if it comes first */
     bool drawing;
     uint64_t first_line; /* the one in which drawing was turned on */
@@ -64,8 +64,12 @@ void bus_update_vdp(struct md *md);
 /* Runs a DMA that has frozen the 68000 until it ends or `*until_cycles` is reached. */
 void bus_run_dma(struct md *md, const uint64_t *until_cycles);
 
-/* repeat.c: the `skip` of the 68000's bus. */
-void md_repeat_passes(void *context, size_t first, uint64_t passes, uint64_t pass_cycles);
+/* loops.c. The last two are for a pass that the 68000 is trying. */
+void loops_connect(struct md *md);
+void loops_note_read(struct md *md, enum map_device device, struct bus_cycle cycle);
+
+/* Returns whether this write will be made in each pass that is skipped. */
+bool loops_will_repeat(struct md *md, struct bus_cycle cycle);
 
 /* spy.c. With a spy: these stand in for m68k_run(), and come before a cycle of the Z80's. */
 void md_spy_run(struct md *md);
@@ -99,6 +103,13 @@ ALWAYS_INLINE void bus_trace(struct md *md, enum trace_kind kind, struct bus_cyc
                   .size = cycle.size,
                   .flags = cycle.flags,
               });
+}
+
+/* A bit for each byte of the port's storage that the cycle reaches. */
+static inline uint32_t bus_storage_bits(const struct md *md, struct bus_cycle cycle)
+{
+    uint32_t offset = cycle.address - md->port.storage_address;
+    return offset < md->port.storage_bytes ? ((1U << cycle.size) - 1) << offset : 0;
 }
 
 /* The 68000 has waited for so many of its cycles. */

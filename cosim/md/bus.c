@@ -28,25 +28,6 @@ static uint64_t cycles_until(const struct md *md, uint64_t mck)
     return cycles_from_mck(mck) - md->state->m68k.cycles;
 }
 
-static void steady_until(struct md *md, uint64_t mck)
-{
-    md->loop.steady_mck = time_min(md->loop.steady_mck, mck);
-}
-
-/* As steady_until(), for bits that change so often that it pays to learn if a loop needs them. */
-static void restless_until(struct md *md, struct bus_cycle cycle, uint16_t bits, uint64_t mck)
-{
-    struct m68k_loop *loop = &md->loop;
-    uint32_t word = cycle.address & ~1U;
-    if (!loop->restless_bits) {
-        loop->restless_bits = bits;
-        loop->restless_word = word;
-        loop->restless_mck = mck;
-    } else if (word != loop->restless_word) {
-        steady_until(md, mck);
-    }
-}
-
 void bus_note_absent(struct md *md, enum absent_feature feature, uint8_t flags)
 {
     uint32_t *noted = &md->state->notes.absent;
@@ -75,16 +56,8 @@ static uint16_t end_read(struct md *md, struct bus_cycle cycle, uint16_t value, 
     return value;
 }
 
-/* A bit for each byte of the port's storage that the cycle reaches. */
-static uint32_t storage_bits(const struct md *md, struct bus_cycle cycle)
-{
-    uint32_t offset = cycle.address - md->port.storage_address;
-    return offset < md->port.storage_bytes ? ((1U << cycle.size) - 1) << offset : 0;
-}
-
 static uint16_t read_port(struct md *md, struct bus_cycle cycle)
 {
-    md->loop.storage_read |= storage_bits(md, cycle);
     struct md_read read =
         md->port.read(md->port.context, md_time(md->state), cycle.address, cycle.size);
     return end_read(md, cycle, read.value, read.wait_cycles);
@@ -169,42 +142,17 @@ static uint16_t read_device(struct md *md, enum map_device device, struct bus_cy
     return word;
 }
 
-static void note_next_change(struct md *md, enum map_device device, struct bus_cycle cycle)
-{
-    const struct md_state *state = md->state;
-    switch (device) {
-    case MAP_IS_Z80:
-        steady_until(md, ym2612_status_change(&state->ym2612, map_mck(state)));
-        break;
-    case MAP_IS_VDP_DATA:
-        steady_until(md, 0);
-        break;
-    case MAP_IS_VDP_CONTROL:
-        steady_until(md, beam_status_change(&state->vdp, ~VDP_STATUS_H_BLANK));
-        restless_until(md, cycle, VDP_STATUS_H_BLANK,
-                       beam_status_change(&state->vdp, VDP_STATUS_H_BLANK));
-        break;
-    case MAP_IS_HV_COUNTER:
-        steady_until(md, beam_v_counter_change(map_mck(state)));
-        restless_until(md, cycle, BEAM_H_COUNTER, 0);
-        break;
-    case MAP_IS_IO:
-        steady_until(md, io_change(&state->io, map_mck(state)));
-        break;
-    default:
-        break;
-    }
-}
-
 uint16_t bus_read(struct md *md, struct bus_cycle cycle)
 {
     enum map_device device = map_decode(cycle.address);
-    if (device == MAP_IS_PORT)
+    if (device == MAP_IS_PORT) {
+        md->loop.storage_read |= bus_storage_bits(md, cycle);
         return read_port(md, cycle);
+    }
     uint64_t wait = 0;
     uint16_t word = read_device(md, device, cycle, &wait);
     if (md->m68k.loops.is_trying)
-        note_next_change(md, device, cycle);
+        loops_note_read(md, device, cycle);
     return end_read(md, cycle, cycle.size == 2 ? word : map_byte(word, cycle.address), wait);
 }
 
@@ -322,26 +270,16 @@ static bool affects_z80(uint32_t address)
 
 /* Writing what is already there is the same as reading it, and a loop that only reads can be
  * skipped. This holds outside loops too, so that a rerun makes the same writes wherever it tries to
- * skip. The checks must see each write, so for them there is repeat.c instead. */
+ * skip. The checks must see each write, so for them there is loops.c instead. */
 static bool rewrites_storage(struct md *md, struct bus_cycle cycle, uint16_t value)
 {
     const struct md_port *port = &md->port;
-    if (!md->options.skip_loops || md->options.trace || !storage_bits(md, cycle))
+    if (!md->options.skip_loops || md->options.trace || !bus_storage_bits(md, cycle))
         return false;
     struct md_read read = port->read(port->context, md_time(md->state), cycle.address, cycle.size);
     if (read.value != value)
         return false;
     stall(md, cycle, read.wait_cycles);
-    return true;
-}
-
-static bool will_repeat(struct md *md, struct bus_cycle cycle)
-{
-    const struct md_port *port = &md->port;
-    if (!md->m68k.loops.is_trying || !md->options.trace || md->m68k.is_profiled ||
-        !storage_bits(md, cycle) || !port->allow_writes || !port->allow_writes(port->context))
-        return false;
-    md->loop.storage_written |= storage_bits(md, cycle);
     return true;
 }
 
@@ -355,7 +293,7 @@ static void cpu_write(void *context, uint32_t address, unsigned access, uint16_t
     if (affects_z80(address))
         arbiter_catch_up(md);
     bool is_read = rewrites_storage(md, cycle, value);
-    md->m68k.write_is_idle = is_read || will_repeat(md, cycle);
+    md->m68k.write_is_idle = is_read || (md->m68k.loops.is_trying && loops_will_repeat(md, cycle));
     if (!is_read)
         bus_write(md, cycle, value);
 }
@@ -373,47 +311,14 @@ static void cpu_acknowledge(void *context, unsigned level)
         AUTOVECTOR_WAIT_CYCLES + E_CLOCK_CYCLES - 1 - (state->m68k.cycles - 1) % E_CLOCK_CYCLES;
 }
 
-static void cpu_begin_loop(void *context)
-{
-    struct md *md = context;
-    md->loop = (struct m68k_loop){.steady_mck = TIME_NEVER, .restless_mck = TIME_NEVER};
-    md->port.gate.begin(md->port.gate.context);
-}
-
-static void cpu_narrow(void *context, uint32_t address, unsigned size, uint32_t bits)
-{
-    struct md *md = context;
-    if (md->loop.storage_written)
-        return; /* the reads will be traced again, in all their bits */
-    if (map_decode(address) == MAP_IS_PORT)
-        md->port.gate.narrow(md->port.gate.context, address, size, bits);
-    else if (address == md->loop.restless_word && !(bits & md->loop.restless_bits))
-        md->loop.restless_mck = TIME_NEVER;
-}
-
-static uint64_t cpu_steady_until(void *context, uint64_t limit)
-{
-    struct md *md = context;
-    /* It may be counting there. */
-    if (md->loop.storage_read & md->loop.storage_written)
-        return 0;
-    limit = time_min(limit, time_min(md->loop.steady_mck, md->loop.restless_mck) / MCK_PER_M68K);
-    if (limit <= md->state->m68k.cycles)
-        return limit;
-    return md->port.gate.steady_until(md->port.gate.context, limit * SCLK_PER_M68K) / SCLK_PER_M68K;
-}
-
 void bus_connect(struct md *md)
 {
     struct m68k *cpu = &md->m68k;
     cpu->state = &md->state->m68k;
-    cpu->bus = (struct m68k_bus){.context = md,
-                                 .read = cpu_read,
-                                 .write = cpu_write,
-                                 .acknowledge = cpu_acknowledge,
-                                 .skip = md_repeat_passes};
+    cpu->bus = (struct m68k_bus){
+        .context = md, .read = cpu_read, .write = cpu_write, .acknowledge = cpu_acknowledge};
     if (md->options.skip_loops)
-        cpu->bus.gate = (struct loop_gate){md, cpu_begin_loop, cpu_narrow, cpu_steady_until};
+        loops_connect(md);
     cpu->trace = md->options.trace;
     cpu->is_profiled = profiling_is_on(cpu->trace);
     cpu->handlers = &md->state->notes.handlers;

@@ -99,7 +99,7 @@ static uint64_t serve_events(struct md *md)
 
 static void run_m68k(struct md *md, uint64_t next_event)
 {
-    m68k_run_on(&md->m68k, md->stretch_end_cycles, time_min(next_event, md->limit_cycles));
+    m68k_run(&md->m68k, md->stretch_end_cycles, time_min(next_event, md->limit_cycles));
     md->until_cycles = time_min(md->until_cycles + md->m68k.skipped_cycles, md->limit_cycles);
 }
 
@@ -132,12 +132,7 @@ static void pass_time(struct md *md, uint64_t until, uint64_t limit, bool is_hel
     bus_update_vdp(md);
 }
 
-void md_run(struct md *md, uint64_t until)
-{
-    pass_time(md, until, until, false);
-}
-
-void md_run_on(struct md *md, uint64_t until, uint64_t limit)
+void md_run(struct md *md, uint64_t until, uint64_t limit)
 {
     pass_time(md, until, limit, false);
 }

@@ -73,14 +73,12 @@ void md_map(struct md *md, uint32_t address, const uint8_t *bytes);
 void md_map_vectors(struct md *md, const uint8_t *bytes, unsigned count);
 
 /* Runs until md_time() is at or past `until`, at the first boundary between 68000 instructions; a
- * stopped or frozen 68000 is always at one. How a stretch of time is cut into calls changes no
- * result. Calls to the port that come later have a time of at least md_time(). */
-void md_run(struct md *md, uint64_t until);
+ * stopped or frozen 68000 is always at one. Time that the 68000 skips puts `until` off by as much,
+ * as far as `limit`. How a stretch of time is cut into calls changes no result. Calls to the port
+ * that come later have a time of at least md_time(). */
+void md_run(struct md *md, uint64_t until, uint64_t limit);
 
-/* The same, but time that the 68000 skips puts `until` off by as much, as far as `limit`. */
-void md_run_on(struct md *md, uint64_t until, uint64_t limit);
-
-/* As md_run(), with the 68000 held. The VDP and the Z80 go on. */
+/* The same with the 68000 held. The VDP and the Z80 go on. */
 void md_hold(struct md *md, uint64_t until);
 
 /* Lowers the running md_run()'s `until` and `limit`; 0 ends it at the next boundary. */

@@ -107,7 +107,7 @@ static void step_until_stopped(struct md *md)
         tell_boundary(md);
         m68k_step(cpu);
         if (s->cycles == cycles)
-            m68k_run(cpu, cpu->until);
+            m68k_run(cpu, cpu->until, cpu->until);
     }
 }
 

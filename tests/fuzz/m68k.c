@@ -34,7 +34,7 @@ static uint64_t run(const uint8_t *code, struct rig_options options)
     emit_restart(rig);
     rig_power_on(rig, options);
     md_set_drawing(rig->md, options.trace);
-    md_run(rig->md, RUN_CYCLES);
+    rig_run(rig, RUN_CYCLES);
     uint64_t hash = md_hash(&rig->state, &rig->memory) ^ rig->cartridge.digest;
     rig_free(rig);
     return hash;

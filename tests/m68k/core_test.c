@@ -59,7 +59,6 @@ START_TEST(reset_loads_the_vectors)
 {
     rig = rig_new(WORDS(0x4e70, NOP)); /* reset */
     ck_assert_uint_eq(steps(1), 132);
-    ck_assert_uint_eq(rig->resets, 1);
     set(M68K_SR, TRACED);
     m68k_reset(&rig->cpu);
     ck_assert_uint_eq(rig->state.cycles, 132 + 40);
@@ -74,7 +73,7 @@ START_TEST(an_interrupt_waits_for_the_mask)
 {
     rig = rig_new(WORDS(MOVE_TO_SR, 0x2400, MOVE_TO_SR, 0x0300, NOP));
     m68k_set_level(&rig->cpu, 4);
-    m68k_run(&rig->cpu, 33);
+    rig_run(rig, 33);
     ck_assert_uint_eq(rig->state.cycles, 16 + 16 + 44);
     ck_assert_uint_eq(rig->acknowledged, 4);
     expect_frame(AUTOVECTOR + 4, 0x0300, PROGRAM + 8);
@@ -103,7 +102,7 @@ START_TEST(stop_waits_for_an_interrupt)
 {
     rig = rig_new(WORDS(STOP, 0x2300));
     m68k_set_level(&rig->cpu, 3);
-    m68k_run(&rig->cpu, 1001);
+    rig_run(rig, 1001);
     ck_assert_uint_eq(rig->state.cycles, 1001);
     ck_assert_uint_eq(steps(1), 0);
     m68k_set_level(&rig->cpu, 6);
@@ -115,7 +114,7 @@ END_TEST
 START_TEST(tracing_begins_after_the_instruction_that_asks)
 {
     rig = rig_new(WORDS(MOVE_TO_SR, TRACED | RESET_SR, STOP, RESET_SR));
-    m68k_run(&rig->cpu, 16 + 4 + 1);
+    rig_run(rig, 16 + 4 + 1);
     ck_assert_uint_eq(rig->state.cycles, 16 + 4 + 34);
     expect_frame(TRACE, RESET_SR, PROGRAM + 8);
 }
@@ -206,7 +205,7 @@ END_TEST
 START_TEST(an_address_error_is_traced)
 {
     rig = rig_new(WORDS(0x2038, DATA + 1)); /* move.l DATA+1,d0 */
-    m68k_run(&rig->cpu, 1);
+    rig_run(rig, 1);
     const struct trace_event events[] = {
         EVENT(TRACE_BAD_ALIGNMENT, PROGRAM, DATA + 1, 0, 4),
         EVENT(TRACE_EXCEPTION, PROGRAM, handler_of(ADDRESS_ERROR), ADDRESS_ERROR, 0),
@@ -242,7 +241,7 @@ START_TEST(a_double_fault_halts_until_reset)
     }
     steps(1);
     m68k_set_level(&rig->cpu, 7);
-    m68k_run(&rig->cpu, 999);
+    rig_run(rig, 999);
     ck_assert_uint_eq(rig->state.activity, M68K_HALTED);
     ck_assert_uint_eq(rig->state.cycles, 999);
     ck_assert_uint_eq(rig->trace.next[-1].kind, TRACE_HALT);

@@ -64,9 +64,9 @@ static struct rig *new_looper(const uint16_t *words, size_t count, bool skips)
 /* Only the one that skips has its time cut in two, at a point that its skips put off. */
 static void run_both(struct rig *rigs[2], uint64_t cut, uint64_t until, unsigned seed)
 {
-    m68k_run_on(&rigs[1]->cpu, cut, until);
+    m68k_run(&rigs[1]->cpu, cut, until);
     for (unsigned i = 0; i < 2; i++)
-        m68k_run(&rigs[i]->cpu, until);
+        rig_run(rigs[i], until);
     if (memcmp(&rigs[0]->state, &rigs[1]->state, sizeof rigs[0]->state) != 0 ||
         memcmp(rigs[0]->ram, rigs[1]->ram, sizeof rigs[0]->ram) != 0 ||
         rigs[0]->device.writes_hash != rigs[1]->device.writes_hash)
@@ -93,7 +93,7 @@ START_TEST(skipped_time_puts_off_the_end_of_a_run)
     /* dbra d0; addq.l #1,DATA; bra to that */
     struct rig *rig = new_looper(WORDS(0x51c8, 0xfffe, 0x52b8, DATA, 0x60fa), true);
     rig->state.r[M68K_D0] = 10000;
-    m68k_run_on(&rig->cpu, 1000, LONG_RUN);
+    m68k_run(&rig->cpu, 1000, LONG_RUN);
     ck_assert_uint_gt(rig->cpu.skipped_cycles, 99000);
     ck_assert_uint_lt(rig->state.cycles - (rig->cpu.skipped_cycles + 1000), 30);
     rig_free(rig);
@@ -146,7 +146,7 @@ START_TEST(a_counter_that_is_looked_at_is_not_skipped)
 {
     struct rig *rig = new_looper(devious[_i], COUNT_OF(devious[_i]), true);
     rig->ram[DATA + 256] = 1;
-    m68k_run(&rig->cpu, 100000);
+    rig_run(rig, 100000);
     ck_assert_uint_eq(rig->state.r[M68K_D0 + 1], 256);
     rig_free(rig);
 }

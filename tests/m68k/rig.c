@@ -30,11 +30,6 @@ static void acknowledge(void *context, unsigned level)
         m68k_set_level(&rig->cpu, 0);
 }
 
-static void reset(void *context)
-{
-    ((struct rig *)context)->resets++;
-}
-
 void rig_put(struct rig *rig, uint32_t address, const uint16_t *words, size_t count)
 {
     for (size_t i = 0; i < count; i++)
@@ -53,7 +48,7 @@ struct rig *rig_new(const uint16_t *words, size_t count)
     rig->device = (struct polled){.period_cycles = TIME_NEVER, .now = &rig->state.cycles};
     rig->cpu = (struct m68k){
         .state = &rig->state,
-        .bus = {rig, bus_read, bus_write, acknowledge, reset, NULL, {0}},
+        .bus = {rig, bus_read, bus_write, acknowledge, NULL, {0}},
         .trace = &rig->trace,
         .handlers = &rig->handlers,
         .journal = &rig->journal,

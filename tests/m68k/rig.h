@@ -18,7 +18,7 @@ struct rig {
     struct trace trace;
     struct journal journal;
     struct polled device;
-    unsigned acknowledged, resets, last_access;
+    unsigned acknowledged, last_access;
     _Alignas(8) uint8_t ram[M68K_PAGE_BYTES];
 };
 
@@ -30,6 +30,11 @@ void rig_free(struct rig *rig);
 #define WORDS(...) (const uint16_t[]){__VA_ARGS__}, COUNT_OF(((const uint16_t[]){__VA_ARGS__}))
 
 void rig_put(struct rig *rig, uint32_t address, const uint16_t *words, size_t count);
+
+static inline void rig_run(struct rig *rig, uint64_t until)
+{
+    m68k_run(&rig->cpu, until, until);
+}
 
 static inline uint32_t handler_of(unsigned vector)
 {

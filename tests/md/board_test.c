@@ -98,10 +98,10 @@ START_TEST(dma_freezes_the_cpu_but_not_the_run)
     rig_run_program(rig, 0);
 
     uint64_t midway = 3 * 25000;
-    md_run(rig->md, midway);
+    rig_run(rig, midway);
     ck_assert_uint_eq(md_time(&rig->state), midway);
     ck_assert_uint_eq(rig_peek(rig, RIG_RAM, 1), 0);
-    md_run(rig->md, frame_start_time(1, false));
+    rig_run(rig, frame_start_time(1, false));
     ck_assert_uint_eq(rig_peek(rig, RIG_RAM, 1), WORDS / 9);
     ck_assert_mem_eq(&rig->memory.vram[0x100], &rig->rom[RIG_ENTRY], 2 * WORDS);
     const struct trace_event *read = rig_event(rig, TRACE_READ, RIG_SLOW_ROM + RIG_ENTRY, 0);
@@ -121,7 +121,7 @@ START_TEST(the_port_can_end_a_run_even_in_a_dma)
 
     rig->stop_at_reads = true;
     for (unsigned reads = 1; reads <= 3; reads++) {
-        md_run(rig->md, frame_start_time(1, false));
+        rig_run(rig, frame_start_time(1, false));
         ck_assert_uint_eq(rig->port_reads, reads);
         ck_assert(reads > 1 || m68k_get_register(&rig->state.m68k, M68K_PC) == next);
     }
@@ -163,7 +163,7 @@ START_TEST(lines_show_changes_in_mid_frame)
     ck_assert_uint_eq(rig->lines, 0);
 
     md_set_drawing(rig->md, true);
-    md_run(rig->md, frame_start_time(3, false));
+    rig_run(rig, frame_start_time(3, false));
     ck_assert_uint_eq(rig->lines, 224);
     for (unsigned line = 0; line < 224; line++)
         ck_assert_uint_eq(rig->picture[line][0].red, line < 150 ? 0 : 255);
@@ -187,7 +187,7 @@ START_TEST(reset_button_is_a_warm_start)
 
     md_set_pad(rig->md, 0, PAD_LEFT);
     md_press_reset(rig->md);
-    md_run(rig->md, frame_start_time(2, false));
+    rig_run(rig, frame_start_time(2, false));
     ck_assert_uint_eq(rig_peek(rig, RIG_RAM, 4) & 0xffffff01, 0x00024001);
     ck_assert_uint_eq(rig_peek(rig, RIG_RAM + 4, 1), 0x7b);
     rig_free(rig);
@@ -239,12 +239,12 @@ START_TEST(mapped_vectors_take_no_wait_and_no_call)
     rig_power_on(rig, (struct rig_options){0});
     md_map_vectors(rig->md, vectors, TRAP_0 + 1);
     uint64_t start = rig->state.m68k.cycles;
-    md_run(rig->md, md_time(&rig->state) + 1);
+    rig_run(rig, md_time(&rig->state) + 1);
     ck_assert_uint_eq(rig->state.m68k.pc, RIG_V_HANDLER);
     ck_assert_uint_eq(rig->state.m68k.cycles - start, TRAP_CYCLES);
     ck_assert_uint_eq(rig->port_reads, 0);
     for (unsigned step = 0; step < 2; step++)
-        md_run(rig->md, md_time(&rig->state) + 1);
+        rig_run(rig, md_time(&rig->state) + 1);
     ck_assert_uint_eq(rig->state.m68k.pc, RIG_H_HANDLER);
     rig_free(rig);
 }

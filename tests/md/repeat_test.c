@@ -298,7 +298,7 @@ static void stray(struct rig *rig, uint64_t until)
     struct rig_cartridge cartridge = rig->cartridge;
     size_t writes = rig->journal.count;
     md_set_pad(rig->md, 0, 0xfff);
-    md_run(rig->md, until);
+    rig_run(rig, until);
     journal_undo(&rig->journal, writes);
     rig->state = state;
     rig->cartridge = cartridge;
@@ -313,9 +313,9 @@ static void run_frame(struct rig *rig, uint64_t end, unsigned ways, unsigned sho
         if (ways & ROLL_BACK && below(random, 8) == 0)
             stray(rig, until + below(random, 20000));
         uint64_t limit = until + below(random, 2) * below(random, 100000);
-        md_run_on(rig->md, time_min(until, end), time_min(limit, end));
+        md_run(rig->md, time_min(until, end), time_min(limit, end));
     }
-    md_run(rig->md, end);
+    rig_run(rig, end);
 }
 
 struct result {
@@ -394,7 +394,7 @@ static struct rig *run_poster(bool skip_loops)
     rig->here = RIG_H_HANDLER;
     EMIT(rig, 0x33c0, LONG(RIG_MAILBOX), 0x4e75);
     rig_power_on(rig, (struct rig_options){.trace = true, .skip_loops = skip_loops});
-    md_run(rig->md, RIG_TICK);
+    rig_run(rig, RIG_TICK);
     return rig;
 }
 
@@ -435,7 +435,7 @@ START_TEST(polls_are_skipped_and_a_stop_is_promised)
     emit_branch(rig, BNE, top);
     EMIT(rig, 0x4e72, 0x2700);
     rig_power_on(rig, (struct rig_options){.trace = true, .skip_loops = true});
-    md_run(rig->md, frame_start_time(2, false));
+    rig_run(rig, frame_start_time(2, false));
 
     ck_assert_ptr_null(rig_event(rig, TRACE_READ, VDP_CONTROL, 20));
     ck_assert_uint_lt(rig->port_reads, 40);
@@ -457,7 +457,7 @@ START_TEST(a_poll_with_the_trace_bit_set_is_skipped)
     emit_branch(rig, BEQ, top);
     EMIT(rig, 0x60fe);
     rig_power_on(rig, (struct rig_options){.trace = true, .skip_loops = true});
-    md_run(rig->md, frame_start_time(1, false));
+    rig_run(rig, frame_start_time(1, false));
     ck_assert_ptr_null(rig_event(rig, TRACE_READ, VDP_CONTROL, 40));
     ck_assert(rig->state.m68k.r[M68K_D0] & VDP_STATUS_V_BLANK);
     rig_free(rig);
@@ -472,10 +472,10 @@ START_TEST(a_z80_loop_that_sets_its_bank_is_skipped)
     emit_z80_program(rig, code, sizeof code);
     EMIT(rig, 0x60fe);
     rig_power_on(rig, (struct rig_options){.trace = true, .skip_loops = true});
-    md_run(rig->md, frame_start_time(2, false));
+    rig_run(rig, frame_start_time(2, false));
     size_t writes = 0;
     rig->trace.next = rig->trace.events;
-    md_run(rig->md, frame_start_time(3, false));
+    rig_run(rig, frame_start_time(3, false));
     while (rig_event(rig, TRACE_WRITE, BANK_REGISTER, writes))
         writes++;
     ck_assert_uint_gt(writes, 0);
@@ -495,10 +495,10 @@ START_TEST(a_loop_that_posts_a_pad_is_skipped)
     }
     emit_branch(rig, BRA, top);
     rig_power_on(rig, (struct rig_options){.skip_loops = true});
-    md_run(rig->md, frame_start_time(1, false));
+    rig_run(rig, frame_start_time(1, false));
     ck_assert_uint_eq(rig->cartridge.mailbox, 0x337f);
     md_set_pad(rig->md, 1, PAD_B);
-    md_run(rig->md, frame_start_time(2, false));
+    rig_run(rig, frame_start_time(2, false));
     ck_assert_uint_eq(rig->cartridge.mailbox, 0x336f);
     ck_assert_uint_lt(rig->journal.count, 100);
     rig_free(rig);
@@ -522,7 +522,7 @@ START_TEST(random_code_harms_nothing)
         }
         rig_run_program(rig, 0);
         md_set_drawing(rig->md, seed % 4 == 0);
-        md_run(rig->md, frame_start_time(1, false));
+        rig_run(rig, frame_start_time(1, false));
         ck_assert_uint_ge(md_time(&rig->state), frame_start_time(1, false));
         rig_free(rig);
     }

@@ -147,7 +147,7 @@ void rig_run_program(struct rig *rig, unsigned frames)
 {
     emit_branch(rig, BRA, rig->here);
     rig_power_on(rig, (struct rig_options){.trace = true});
-    md_run(rig->md, frame_start_time(frames, false));
+    rig_run(rig, frame_start_time(frames, false));
 }
 
 uint32_t rig_peek(const struct rig *rig, uint32_t address, unsigned size)

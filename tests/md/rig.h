@@ -83,6 +83,11 @@ struct rig *rig_new(void);
 void rig_power_on(struct rig *rig, struct rig_options options);
 void rig_free(struct rig *rig);
 
+static inline void rig_run(struct rig *rig, uint64_t until)
+{
+    md_run(rig->md, until, until);
+}
+
 /* Ends the program with a loop, powers on with a trace, and runs. */
 void rig_run_program(struct rig *rig, unsigned frames);
 
