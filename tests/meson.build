@@ -4,7 +4,6 @@ subdir('support')
 
 # Suites, in alphabetical order.
 subdir('bench')
-subdir('check')
 subdir('cli')
 subdir('devices')
 subdir('faults')
@@ -22,6 +21,7 @@ subdir('report')
 subdir('rules')
 subdir('scenarios')
 subdir('sh2')
+subdir('check') # uses the rig of sh2
 subdir('shm')
 subdir('starter')
 subdir('stress')

@@ -1,10 +1,8 @@
 #include "cosim/check/calls.h"
 
-#include "cosim/base/bytes.h"
-
 #include <string.h>
 
-enum { SH2_RESET_MASK = 15, M68K_RESET_MASK = 7, LONGEST_CALL_BYTES = 6 };
+enum { SH2_RESET_MASK = 15, M68K_RESET_MASK = 7 };
 
 /* The node in which `pc` was already called, if it is among the callers that a site shows.
  * Folding recursion keeps the tree small. */
@@ -96,7 +94,7 @@ static void follow_return(struct call_stack *stack, const struct call_tree *tree
         }
     }
     /* A rerun can take up a skipped loop between one of its calls and the return. */
-    for (unsigned length = 2; length <= LONGEST_CALL_BYTES; length += 2)
+    for (unsigned length = 2; length <= CALL_MAX_BYTES; length += 2)
         if (tree->edges[calls_slot(tree, stack->node, event->address - length)].node)
             return;
     /* A longjmp, or a jump by way of the return instruction. */
@@ -112,7 +110,7 @@ static void follow_resume(struct call_stack *stack, const struct trace_event *ev
         return;
     /* An interrupt that resumes elsewhere has switched tasks, and the new one's callers are not
      * known. */
-    bool switched = handler->level && ((handler->pc ^ event->address) & 0xffffff);
+    bool switched = handler->level && ((handler->pc ^ event->address) & M68K_ADDRESS_MASK);
     cut_to(stack, switched && stack->handlers == 1 ? 0 : handler - stack->frames - 1);
 }
 

@@ -1,17 +1,20 @@
 /* Call stacks, rebuilt from the trace's calls, returns and interrupts.
  *
- * Every stack that a CPU has had is a node in one tree, so that a 32-bit number records it. */
+ * Every stack that a CPU has had is a node in one tree, so that a 16-bit number records it. */
 #ifndef COSIM_CHECK_CALLS_H
 #define COSIM_CHECK_CALLS_H
 
+#include "cosim/base/bytes.h"
 #include "cosim/base/finding.h"
 #include "cosim/base/trace.h"
+#include "cosim/check/addresses.h"
 
 enum {
     CALL_MAX_DEPTH = 128,
     CALL_EDGE_BITS = 15,
     CALL_MAX_EDGES = 3 << (CALL_EDGE_BITS - 2),
     CALL_ROOT = 0,
+    CALL_MAX_BYTES = 6, /* of a call instruction */
 };
 
 /* An edge leads from `parent` through the call at `pc` to `node`. A node's number is one more than
@@ -71,7 +74,7 @@ static inline unsigned calls_slot(const struct call_tree *tree, uint32_t parent,
     unsigned slot = (pc + (parent << 12)) * 0x9e3779b1U >> (32 - CALL_EDGE_BITS);
     while (UNLIKELY(tree->edges[slot].pc != pc || tree->edges[slot].parent != parent) &&
            tree->edges[slot].node)
-        slot = (slot + 1) % (1U << CALL_EDGE_BITS);
+        slot = (slot + 1) % COUNT_OF(tree->edges);
     return slot;
 }
 
@@ -97,7 +100,8 @@ static inline bool calls_call_again(struct call_stack *stack, const struct call_
 /* An SH-2 returns to 4 bytes past its call, and a 68000 to between 2 and 6. */
 static inline bool calls_returns_to(const struct call_frame *frame, uint32_t address)
 {
-    return !frame->is_handler && ((address - frame->pc - 2) & 0xffffff) <= 4;
+    return !frame->is_handler &&
+           ((address - frame->pc - 2) & M68K_ADDRESS_MASK) <= CALL_MAX_BYTES - 2;
 }
 
 /* calls_follow() for a TRACE_RETURN that matches the last call; false for any other. */

@@ -42,9 +42,8 @@ void checker_set_wiring(struct checker *checker, struct wiring wiring);
 bool checker_mark(struct checker *checker, struct findings *findings, struct error *err);
 void checker_rewind(struct checker *checker, const struct findings *findings);
 
-/* How the trace is cut into calls changes no result. The second takes it merged, and is slower. */
-void checker_feed_lanes(struct checker *checker, const struct lanes *lanes);
-void checker_feed(struct checker *checker, const struct trace_event *events, size_t count);
+/* How the trace is cut into calls changes no result. */
+void checker_feed(struct checker *checker, const struct lanes *lanes);
 
 /* Call once, when the run has ended at `time` and before the machine is stopped. It settles what
  * was still open and looks for hangs. */

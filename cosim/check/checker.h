@@ -45,7 +45,7 @@ static inline bool frame_drops(struct mars_place place, uint32_t value, unsigned
            (value - 0x01010101) & ~value & 0x80808080 & size_mask(size);
 }
 
-/* Takes any one event. */
+/* Takes any one event but a fill, which only quick.h knows, or one that is only for a profile. */
 void checker_take(struct checker *checker, const struct trace_event *event);
 
 /* The same for an event of a lane, by a short cut if it is one of the commonest device accesses. */

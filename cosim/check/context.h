@@ -1,4 +1,4 @@
-/* What all checks share: the console as the trace shows it, call stacks, and the findings. */
+/* What all checks share: the console as the trace shows it, and call stacks. */
 #ifndef COSIM_CHECK_CONTEXT_H
 #define COSIM_CHECK_CONTEXT_H
 
@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-enum { CHECK_GROUP_SLOTS = 1 << 13, M68K_BUS_MASK = 0xffffff };
+enum { CHECK_FRAME_CYCLES = 384000 }; /* about one, where NTSC and PAL need not be told apart */
 
 /* All memory that CPUs can share, end to end. An offset in it is a "spot". */
 enum {
@@ -42,28 +42,16 @@ struct moment {
     uint32_t pc;
     uint16_t stack; /* a node of the call tree */
     uint8_t actor;
-    uint8_t mark; /* of those below; the other bits are the keeper's to use */
+    uint8_t mark; /* a set of enum moment_mark */
 };
 
-enum {
-    MARK_HANDLER = 1,
-    MARK_FED = 1 << 7, /* by a DMA channel that was taking from the FIFO */
-};
-
-/* The repeats of one finding. */
-struct finding_group {
-    const struct finding_type *type;
-    uint64_t key;
-    uint64_t progress; /* of the actor, when last counted */
-    int32_t index;     /* in the findings, or -1 if it was dropped */
-    uint8_t actor;
-};
-
-/* All zeroes is empty. */
-struct check_ledger {
-    struct findings findings;
-    unsigned group_count;
-    struct finding_group groups[CHECK_GROUP_SLOTS];
+enum moment_mark {
+    MARK_HANDLER = 1 << 0,  /* which is `in_handler` of a struct call_stack */
+    MARK_FED = 1 << 1,      /* by a DMA channel that was taking from the FIFO */
+    MARK_BOOT = 1 << 2,     /* a write of a boot ROM */
+    MARK_TAS = 1 << 3,      /* either half of one */
+    MARK_UPDATE = 1 << 4,   /* a write of what its CPU made of the old value */
+    MARK_REPEATED = 1 << 5, /* a read that its instruction made again, with nothing changed */
 };
 
 struct check_context {
@@ -107,9 +95,6 @@ static inline bool moment_after(const struct moment *a, const struct moment *b)
 {
     return a->time != b->time ? a->time > b->time : actor_cpu(a->actor) > actor_cpu(b->actor);
 }
-
-/* For a message: "the 68000", "the master", "the slave's DMA channel 0". */
-const char *actor_name(enum actor actor);
 
 /* For an access by the CPU itself. */
 ALWAYS_INLINE struct moment check_own_moment(const struct check_context *context,
@@ -166,49 +151,5 @@ bool check_read_code(const struct check_context *context, enum cpu cpu, uint32_t
 /* Copies up to `count` bytes of SDRAM or ROM as `cpu` sees them, and returns how many it knows. */
 unsigned check_code(const struct check_context *context, enum cpu cpu, uint32_t address,
                     uint8_t *bytes, unsigned count);
-
-struct finding_site check_site(const struct check_context *context, const char *role,
-                               struct moment moment);
-
-/* What tells one finding from another, and the first site. */
-struct check_claim {
-    const struct finding_type *type;
-    enum severity severity;
-    const char *role;
-    struct moment at;
-    uint32_t address;
-    /* Claims with the same type, CPU, pc and variant are repeats: the other side's pc, say. */
-    uint32_t variant;
-    bool at_any_pc; /* the pc does not tell findings apart */
-};
-
-/* Returns a finding with its first site, for the caller to describe at once; or NULL for a repeat,
- * which is counted if the actor has made progress since the last. A repeat of higher severity
- * replaces the finding. */
-struct finding *check_report(struct check_context *context, const struct check_claim *claim);
-
-/* The finding that `claim` would repeat, or NULL. */
-struct finding *check_find(struct check_context *context, const struct check_claim *claim);
-
-/* Likewise, its group. */
-struct finding_group *check_group(struct check_context *context, const struct check_claim *claim);
-
-/* Counts a repeat that is no graver than the finding. */
-static inline void check_count(struct check_context *context, struct finding_group *group)
-{
-    uint64_t progress = context->progress[group->actor];
-    context->ledger->findings.items[group->index].count += group->progress != progress;
-    group->progress = progress;
-}
-
-void check_add_site(const struct check_context *context, struct finding *finding, const char *role,
-                    struct moment moment);
-
-/* Appends "COMM3", "SDRAM at 0x06001234" or the like. */
-void check_say_spot(struct finding *finding, uint32_t spot, unsigned size);
-
-/* Appends to the finding's message. */
-__attribute__((format(printf, 2, 3))) void check_say(struct finding *finding, const char *format,
-                                                     ...);
 
 #endif

@@ -2,7 +2,6 @@
 #include "cosim/check/comm.h"
 #include "cosim/check/race/devices.h"
 #include "cosim/fault/fault.h"
-#include "cosim/sh2/cache.h"
 
 #include <string.h>
 

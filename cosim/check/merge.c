@@ -46,7 +46,7 @@ static void take_one(struct checker *checker, struct trace_event stamped)
 }
 
 /* Each round goes up to the end of the lane that ends first. */
-void checker_feed_lanes(struct checker *checker, const struct lanes *lanes)
+void checker_feed(struct checker *checker, const struct lanes *lanes)
 {
     const struct trace_event *next[CPU_COUNT];
     for (enum cpu cpu = 0; cpu < CPU_COUNT; cpu++)
@@ -63,14 +63,5 @@ void checker_feed_lanes(struct checker *checker, const struct lanes *lanes)
         for (const struct trace_event *event = next[last->cpu]; event <= last; event++)
             take_one(checker, *event);
         next[last->cpu] = &NEVER;
-    }
-}
-
-void checker_feed(struct checker *checker, const struct trace_event *events, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        struct trace_event stamped = events[i];
-        stamped.time = bus_stamp(stamped.time, stamped.cpu);
-        take_one(checker, stamped);
     }
 }

@@ -2,7 +2,7 @@
 #ifndef COSIM_CHECK_NEWS_H
 #define COSIM_CHECK_NEWS_H
 
-#include "cosim/check/context.h"
+#include "cosim/check/claims.h"
 
 enum { NEWS_SUSPICIONS = 512 };
 

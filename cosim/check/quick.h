@@ -1,7 +1,7 @@
-/* Takes on the spot the events that teach nothing: a CPU's use of its own memory, its calls and its
- * fills. These are nine in ten. Each function here either does all that checker_take() would, or
- * nothing and returns false. They are given constants, so that each CPU gets a short loop of its
- * own for the host to predict, and events as they lie in a lane. */
+/* Takes on the spot the commonest events: a CPU's use of its own memory, its calls and its fills.
+ * Each function here either does all that the checks need, or nothing and returns false. They take
+ * events as they lie in a lane, and are given constants, so that each CPU gets a short loop of its
+ * own for the host to predict. tests/check holds them to checker_take(). */
 #ifndef COSIM_CHECK_QUICK_H
 #define COSIM_CHECK_QUICK_H
 
@@ -14,6 +14,7 @@
                            (stamped)->value, (stamped)->kind, (stamped)->size, (stamped)->flags, \
                            own_cpu})
 
+/* `spot` is aligned. Callers mask it though it is, so that the compiler knows. */
 ALWAYS_INLINE bool store_own(struct checker *checker, const struct trace_event *stamped,
                              enum cpu cpu, uint32_t spot, unsigned size, uint32_t value,
                              bool in_frame)
@@ -85,12 +86,12 @@ ALWAYS_INLINE bool store_frame(struct checker *checker, const struct trace_event
         if (place.target == MARS_FRAME &&
             !rules_zero_again(&checker->rules, context, UNSTAMPED(stamped, cpu), index))
             return false;
-    } else if (size > 1 && frame_drops(place, value, size)
-                   ? store_nonzero_bytes(checker, stamped, spot)
-                   : store_own(checker, stamped, cpu, spot, size, value, true)) {
-        rules_pixels_stored(&checker->rules, index, size);
     } else {
-        return false;
+        bool is_partial = size > 1 && frame_drops(place, value, size);
+        if (!(is_partial ? store_nonzero_bytes(checker, stamped, spot)
+                         : store_own(checker, stamped, cpu, spot, size, value, true)))
+            return false;
+        rules_pixels_stored(&checker->rules, index, size);
     }
     struct trace_event *event = UNSTAMPED(stamped, cpu);
     check_note_moment(&checker->rules.video.drawn[cpu], context, event);
@@ -183,6 +184,7 @@ ALWAYS_INLINE bool quick_take(struct checker *checker, const struct trace_event 
 {
     if (stamped->kind > TRACE_FETCH)
         return take_control(checker, stamped, cpu);
+    /* The 68000 reads a vector for each exception. */
     if (cpu == CPU_M68K)
         return stamped->kind == TRACE_READ && stamped->address < MARS_VECTOR_ROM_BYTES &&
                checker->context.mars.cart.aden;

@@ -84,6 +84,7 @@ static void take_register(struct checker *checker, const struct trace_event *sta
     if (mars_is_comm(offset)) {
         take_comm(checker, stamped, offset);
     } else if (is_word && offset >= MARS_PWM_LEFT && offset < MARS_SYSTEM_END) {
+        /* A test of FULL can be wrong only while PWM is stopped. */
         if (!is_read || !mars_pwm_period(&checker->context.mars.pwm))
             take_width(checker, stamped, offset);
     } else if (is_word && (offset == MARS_CLEAR_PWM || offset == MARS_CLEAR_H)) {
@@ -104,7 +105,7 @@ static bool is_divider_or_timer(uint32_t address)
 
 static bool is_vdp_or_pad(uint32_t address)
 {
-    address &= M68K_BUS_MASK;
+    address &= M68K_ADDRESS_MASK;
     return address - MAP_VDP < M68K_VDP_BYTES || address - MAP_IO < M68K_IO_BYTES;
 }
 

@@ -4,9 +4,6 @@
 
 #include <inttypes.h>
 
-enum { PURGE_SPACE = 0x40000000, SPACE_BYTES = 0x20000000 };
-enum { CCR_PURGE = 0x10 };
-
 /* Why a cached value is not the one in memory. */
 struct cause {
     enum sharing_type type;
@@ -16,11 +13,6 @@ struct cause {
     uint32_t memory;
 };
 
-static uint32_t line_of(uint32_t address)
-{
-    return address & ~(SH2_LINE_BYTES - 1U);
-}
-
 static unsigned bytes_of(uint32_t address, unsigned size)
 {
     return ((1U << size) - 1) << address % SH2_LINE_BYTES;
@@ -29,10 +21,11 @@ static unsigned bytes_of(uint32_t address, unsigned size)
 /* Purged lines stay in the shadow, so of two with one address the later filled counts. */
 static struct cached_line *find_line(struct stale *stale, enum cpu cpu, uint32_t address)
 {
-    struct cached_line *set = stale->caches[cpu].lines[address / SH2_LINE_BYTES % SH2_CACHE_SETS];
+    struct cached_line *set = stale->caches[cpu].lines[sh2_set_of(address)];
     struct cached_line *found = NULL;
     for (struct cached_line *line = set; line < set + SH2_CACHE_WAYS; line++) {
-        if (line->address == line_of(address) && line->fill.time > (found ? found->fill.time : 0))
+        if (line->address == sh2_line_of(address) &&
+            line->fill.time > (found ? found->fill.time : 0))
             found = line;
     }
     return found;
@@ -268,10 +261,10 @@ void stale_overwrite(struct stale *stale, const struct trace_event *event, uint3
 void stale_control(struct stale *stale, const struct trace_event *event)
 {
     struct cache_shadow *cache = &stale->caches[event->cpu];
-    bool is_all = event->address == SH2_CCR_ADDRESS && event->value & CCR_PURGE;
-    if (is_all || event->address - PURGE_SPACE < SPACE_BYTES) {
+    bool is_all = event->address == SH2_CCR_ADDRESS && event->value & CCR_CP;
+    if (is_all || sh2_partition(event->address) == PARTITION_PURGE) {
         cache->purge = check_moment(stale->race->context, event);
-        cache->purged_line = line_of(event->address % SPACE_BYTES);
+        cache->purged_line = sh2_line_of(event->address);
         cache->purged_all = is_all;
     }
 }

@@ -3,7 +3,7 @@
 #define COSIM_CHECK_STALE_H
 
 #include "cosim/check/race/race.h"
-#include "cosim/sh2/state.h"
+#include "cosim/sh2/cache.h"
 
 struct cached_line {
     struct moment fill;
@@ -30,8 +30,7 @@ ALWAYS_INLINE void stale_fill(struct stale *stale, const struct check_context *c
                               const struct trace_event *event)
 {
     struct cached_line *line =
-        &stale->caches[event->cpu].lines[event->address / SH2_LINE_BYTES % SH2_CACHE_SETS]
-                                        [event->value % SH2_CACHE_WAYS];
+        &stale->caches[event->cpu].lines[sh2_set_of(event->address)][event->value % SH2_CACHE_WAYS];
     check_note_moment(&line->fill, context, event);
     line->address = event->address;
     line->own_bytes = 0;

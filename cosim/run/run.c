@@ -14,7 +14,7 @@ static void on_lanes(void *context, const struct lanes *lanes)
     const struct run *run = context;
     struct report *report = run->now.report;
     if (run->checker)
-        checker_feed_lanes(run->checker, lanes);
+        checker_feed(run->checker, lanes);
     if (run->now.profiler)
         profiler_feed(run->now.profiler, lanes);
     struct lanes rest = *lanes;

@@ -1,6 +1,7 @@
 /* The checker on synthetic traces. */
 #include "cosim/base/bytes.h"
-#include "cosim/check/check.h"
+#include "cosim/sh2/state.h"
+#include "tests/check/feed.h"
 #include "tests/support/suite.h"
 
 #include <stdlib.h>
@@ -22,7 +23,7 @@ static uint64_t now;
 static void feed(struct trace_event event)
 {
     event.time = now += 10;
-    checker_feed(checker, &event, 1);
+    feed_event(checker, event);
 }
 
 static void touch(enum cpu cpu, enum trace_kind kind, uint32_t pc, uint32_t address, unsigned size,
@@ -287,6 +288,38 @@ START_TEST(a_wild_guest_fills_the_tables_and_harms_nothing)
 }
 END_TEST
 
+enum { ASKER = 0x02000a00, REQUEST = THROUGH + 0xe00, ANSWER = THROUGH + 0xf00 };
+
+static uint32_t get_asker_register(void *context, enum cpu cpu, int number)
+{
+    static const uint32_t registers[SH2_REGISTER_COUNT] = {
+        [1] = 1, [2] = ANSWER, [3] = REQUEST, [SH2_SP] = 0x0603f000, [SH2_PC] = ASKER + 2};
+    return cpu == CPU_MSH2 ? registers[number] : get_register(context, cpu, number);
+}
+
+/* With a window, SDRAM may be the 68000's mailbox, though no flag has been seen in it. */
+START_TEST(a_request_that_nobody_has_read_is_a_long_wait_with_a_window_too)
+{
+    /* ask: mov.l r1,@r3; wait: mov.l @r2,r0; tst r0,r0; bt wait; bra ask; nop */
+    static const uint16_t asker[] = {0x2312, 0x6022, 0x2008, 0x89fc, 0xaffa, 0x0009};
+    for (unsigned i = 0; i < COUNT_OF(asker); i++)
+        store16(rom + ASKER % ROM_BYTES + 2 * i, asker[i]);
+    checker_set_wiring(checker,
+                       (struct wiring){.sdram_window = _i ? wiring_window_at(0x400000) : 0});
+    touch(CPU_M68K, TRACE_WRITE, 0x880800, 0xa15101, 1, 3, 0);
+    feed((struct trace_event){.kind = TRACE_START, .cpu = CPU_MSH2});
+    touch(CPU_MSH2, TRACE_WRITE, ASKER, REQUEST, 4, 1, 0);
+    for (unsigned frame = 1; frame <= 130; frame++) {
+        now = frame_start_time(frame, false);
+        feed((struct trace_event){.pc = ASKER + 2, .kind = TRACE_FRAME, .cpu = CPU_MSH2});
+    }
+    checker_finish(checker, now + 1, &(struct check_probe){NULL, peek_rom, get_asker_register});
+    const struct finding *wait = find("long-wait");
+    ck_assert_ptr_nonnull(wait);
+    ck_assert_uint_eq(wait->address, ANSWER);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("synthetic traces");
@@ -303,6 +336,8 @@ Suite *test_suite(void)
     tcase_add_loop_test(cases, a_doubtful_race_is_held_until_it_has_stood_or_the_run_ends, 0, 2);
     tcase_add_test(cases, a_finding_is_news_again_when_it_grows_graver);
     tcase_add_loop_test(cases, a_wild_guest_fills_the_tables_and_harms_nothing, 0, 3);
+    tcase_add_loop_test(cases, a_request_that_nobody_has_read_is_a_long_wait_with_a_window_too, 0,
+                        2);
     suite_add_tcase(suite, cases);
     return suite;
 }

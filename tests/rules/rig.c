@@ -1,6 +1,7 @@
 #include "tests/rules/rig.h"
 
 #include "cosim/mars/map.h"
+#include "tests/check/feed.h"
 
 #include <string.h>
 
@@ -31,7 +32,7 @@ void rig_reset(void)
 static void feed(struct trace_event event)
 {
     event.time = rig.time += rig.cycles;
-    checker_feed(rig.checker, &event, 1);
+    feed_event(rig.checker, event);
 }
 
 void power_on(void)

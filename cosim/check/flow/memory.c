@@ -4,7 +4,7 @@
 #include <stddef.h>
 
 /* A store this close above the stack pointer is to a local variable. */
-enum { FRAME_BYTES = 256, FRAME_POINTER = 14 };
+enum { FRAME_BYTES = 256 };
 
 static bool is_exact(struct value address)
 {
@@ -21,7 +21,7 @@ static bool comparable(struct value a, struct value b)
 static bool is_local(const struct flow_state *state, struct value address)
 {
     struct value sp = state->registers[FLOW_SP];
-    return address.base == FRAME_POINTER + 1 ||
+    return address.base == FLOW_FRAME_POINTER + 1 ||
            (comparable(address, sp) && address.bits - sp.bits + 64 < FRAME_BYTES);
 }
 

@@ -25,7 +25,7 @@ struct flow_step {
 struct flow_step flow_step_sh2(struct flow_walk *walk, uint32_t pc);
 struct flow_step flow_step_m68k(struct flow_walk *walk, uint32_t pc);
 
-bool flow_sh2_is_delayed(uint16_t opcode);
+bool flow_sh2_is_delayed(struct flow_walk *walk, uint32_t pc);
 
 /* Zero-extended. */
 struct value flow_load(struct flow_walk *walk, struct value address, unsigned size);

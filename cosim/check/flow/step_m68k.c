@@ -2,8 +2,6 @@
  * X and V are not followed. */
 #include "cosim/check/flow/step.h"
 
-enum { A0 = 8 };
-
 enum mode {
     MODE_DATA,
     MODE_ADDRESS,
@@ -19,7 +17,7 @@ enum mode {
     MODE_IMMEDIATE,
 };
 
-enum operation { OP_OR, OP_AND, OP_SUB, OP_ADD, OP_EOR, OP_CMP, OP_OTHER };
+enum operation { DO_OR, DO_AND, DO_SUB, DO_ADD, DO_EOR, DO_CMP, DO_OTHER };
 
 struct decoder {
     struct flow_walk *walk;
@@ -57,13 +55,13 @@ static struct value indexed(struct decoder *d, struct value base)
 static struct operand operand_at(struct decoder *d, unsigned mode, unsigned number, unsigned size)
 {
     struct operand operand = {mode == 7 ? MODE_SHORT + number : mode, number, size, {0}};
-    struct value *base = &d->r[A0 + number], pc = value_of(d->step.next);
-    struct value stride = value_of(size == 1 && A0 + number == FLOW_SP ? 2 : size);
+    struct value *base = &d->r[M68K_A0 + number], pc = value_of(d->step.next);
+    struct value stride = value_of(size == 1 && M68K_A0 + number == FLOW_SP ? 2 : size);
     switch (operand.mode) {
     case MODE_DATA:
         break;
     case MODE_ADDRESS:
-        operand.number += A0;
+        operand.number += M68K_A0;
         break;
     case MODE_INDIRECT:
         operand.value = *base;
@@ -163,19 +161,19 @@ static void operate(struct decoder *d, enum operation operation, struct operand 
     if (to.mode == MODE_ADDRESS)
         to.size = 4;
     struct value a = get(d, to);
-    if (operation == OP_CMP) {
+    if (operation == DO_CMP) {
         compare(d, a, b, to.size);
     } else if (to.mode == MODE_ADDRESS) {
-        put(d, to, operation == OP_ADD ? value_add(a, b) : value_sub(a, b));
-    } else if (operation == OP_SUB) {
+        put(d, to, operation == DO_ADD ? value_add(a, b) : value_sub(a, b));
+    } else if (operation == DO_SUB) {
         put(d, to, value_sub(a, b));
         compare(d, a, b, to.size);
-    } else if (operation == OP_ADD || operation == OP_OTHER) {
-        put_with_carry(d, to, operation == OP_ADD ? value_add(a, b) : value_mix(a, b));
+    } else if (operation == DO_ADD || operation == DO_OTHER) {
+        put_with_carry(d, to, operation == DO_ADD ? value_add(a, b) : value_mix(a, b));
     } else {
         put_and_test(d, to,
-                     (operation == OP_OR    ? value_or
-                      : operation == OP_AND ? value_and
+                     (operation == DO_OR    ? value_or
+                      : operation == DO_AND ? value_and
                                             : value_xor)(a, b));
     }
 }
@@ -220,7 +218,7 @@ static void bit_operation(struct decoder *d, struct value number)
 
 static void group_0(struct decoder *d)
 {
-    static const uint8_t operations[] = {OP_OR, OP_AND, OP_SUB, OP_ADD, 0, OP_EOR, OP_CMP, 0};
+    static const uint8_t operations[] = {DO_OR, DO_AND, DO_SUB, DO_ADD, 0, DO_EOR, DO_CMP, 0};
     if ((d->opcode & 0x0138) == 0x0108) { /* MOVEP */
         struct operand memory = operand_at(d, MODE_OFFSET, d->opcode & 7, 4);
         put(d, d->opcode & 0x80 ? memory : data_register(d->upper, 4), (struct value){0});
@@ -271,7 +269,7 @@ static void move_multiple(struct decoder *d)
 /* $4E40-$4EFF. */
 static void control(struct decoder *d)
 {
-    struct value *frame = &d->r[A0 + (d->opcode & 7)], *sp = &d->r[FLOW_SP];
+    struct value *frame = &d->r[M68K_A0 + (d->opcode & 7)], *sp = &d->r[FLOW_SP];
     if (d->opcode & 0x80) {
         d->step.exit = d->opcode & 0x40 ? EXIT_JUMP : EXIT_CALL;
         d->step.target = operand_of(d, 4).value;
@@ -301,13 +299,13 @@ static void single_operand(struct decoder *d)
 {
     struct operand to = operand_of(d, d->size);
     if (d->upper == 0)
-        operate(d, OP_OTHER, to, value_of(0));
+        operate(d, DO_OTHER, to, value_of(0));
     else if (d->upper == 1)
         put_and_test(d, to, value_of(0));
     else if (d->upper == 2)
         put_with_carry(d, to, value_sub(value_of(0), get(d, to)));
     else if (d->upper == 3)
-        operate(d, OP_EOR, to, value_of(UINT32_MAX));
+        operate(d, DO_EOR, to, value_of(UINT32_MAX));
     else
         test(d, get(d, to), to.size);
 }
@@ -317,7 +315,7 @@ static void group_4(struct decoder *d)
     unsigned row = d->opcode & 0xffc0, low = d->opcode & 7;
     bool on_register = !(d->opcode & 0x38);
     if ((row & 0x01c0) == 0x01c0) { /* LEA */
-        d->r[A0 + d->upper] = operand_of(d, 4).value;
+        d->r[M68K_A0 + d->upper] = operand_of(d, 4).value;
     } else if (row & 0x0100 || d->opcode == 0x4afc || row == 0x42c0 || row == 0x4800) {
         d->step.exit = EXIT_LOST;
     } else if (d->upper == 7) {
@@ -353,7 +351,7 @@ static void branch(struct decoder *d, int displacement, struct value taken)
 static void group_5(struct decoder *d)
 {
     if (d->size != 8) {
-        operate(d, d->opcode & 0x0100 ? OP_SUB : OP_ADD, operand_of(d, d->size),
+        operate(d, d->opcode & 0x0100 ? DO_SUB : DO_ADD, operand_of(d, d->size),
                 value_of(d->upper ? d->upper : 8));
     } else if ((d->opcode & 0x38) == 0x08) { /* DBcc */
         struct operand counter = data_register(d->opcode & 7, 2);
@@ -369,7 +367,7 @@ static void group_5(struct decoder *d)
 
 static void exchange(struct decoder *d)
 {
-    unsigned x = d->upper + ((d->opcode & 0xf8) == 0x48 ? A0 : 0), y = d->opcode & 15;
+    unsigned x = d->upper + ((d->opcode & 0xf8) == 0x48 ? M68K_A0 : 0), y = d->opcode & 15;
     struct value old = d->r[x];
     d->r[x] = d->r[y];
     d->r[y] = old;
@@ -378,24 +376,24 @@ static void exchange(struct decoder *d)
 /* Groups 8, 9, B, C and D. */
 static void arithmetic(struct decoder *d, enum operation operation)
 {
-    bool is_logic = operation == OP_OR || operation == OP_AND, to_memory = d->opcode & 0x0100;
+    bool is_logic = operation == DO_OR || operation == DO_AND, to_memory = d->opcode & 0x0100;
     unsigned mode = d->opcode >> 3 & 7;
     if (d->size == 8 && is_logic) { /* multiply and divide */
-        operate(d, OP_OTHER, data_register(d->upper, 4), get(d, operand_of(d, 2)));
+        operate(d, DO_OTHER, data_register(d->upper, 4), get(d, operand_of(d, 2)));
     } else if (d->size == 8) {
         struct value b = get(d, operand_of(d, to_memory ? 4 : 2));
         operate(d, operation, operand_at(d, MODE_ADDRESS, d->upper, 4), b);
     } else if (!to_memory) {
         operate(d, operation, data_register(d->upper, d->size), get(d, operand_of(d, d->size)));
-    } else if (mode > MODE_ADDRESS || (operation == OP_CMP && mode == MODE_DATA)) {
+    } else if (mode > MODE_ADDRESS || (operation == DO_CMP && mode == MODE_DATA)) {
         struct value b = value_signed(d->r[d->upper], d->size);
-        operate(d, operation == OP_CMP ? OP_EOR : operation, operand_of(d, d->size), b);
-    } else if (operation == OP_AND && d->size > 1) {
+        operate(d, operation == DO_CMP ? DO_EOR : operation, operand_of(d, d->size), b);
+    } else if (operation == DO_AND && d->size > 1) {
         exchange(d);
     } else { /* CMPM, ADDX, SUBX, ABCD, SBCD */
-        mode = operation == OP_CMP ? MODE_INCREMENT : mode ? MODE_DECREMENT : MODE_DATA;
+        mode = operation == DO_CMP ? MODE_INCREMENT : mode ? MODE_DECREMENT : MODE_DATA;
         struct value b = get(d, operand_at(d, mode, d->opcode & 7, d->size));
-        operate(d, operation == OP_CMP ? OP_CMP : OP_OTHER, operand_at(d, mode, d->upper, d->size),
+        operate(d, operation == DO_CMP ? DO_CMP : DO_OTHER, operand_at(d, mode, d->upper, d->size),
                 b);
     }
 }
@@ -403,14 +401,14 @@ static void arithmetic(struct decoder *d, enum operation operation)
 static void shift(struct decoder *d)
 {
     if (d->size == 8) {
-        operate(d, OP_OTHER, operand_of(d, 2), value_of(0));
+        operate(d, DO_OTHER, operand_of(d, 2), value_of(0));
         return;
     }
     struct operand to = data_register(d->opcode & 7, d->size);
     unsigned count = d->upper ? d->upper : 8;
     struct value a = get(d, to);
     if (d->opcode & 0x30) /* a rotation, or a count in a register */
-        operate(d, OP_OTHER, to, d->opcode & 0x20 ? d->r[d->upper] : value_of(0));
+        operate(d, DO_OTHER, to, d->opcode & 0x20 ? d->r[d->upper] : value_of(0));
     else if (d->opcode & 0x0100)
         put_with_carry(d, to, value_left(a, count));
     else if (d->opcode & 0x08)
@@ -423,7 +421,7 @@ static void apply(struct decoder *d)
 {
     static const uint8_t move_sizes[] = {[1] = 1, [2] = 4, [3] = 2};
     static const uint8_t operations[16] = {
-        [0x8] = OP_OR, [0x9] = OP_SUB, [0xb] = OP_CMP, [0xc] = OP_AND, [0xd] = OP_ADD};
+        [0x8] = DO_OR, [0x9] = DO_SUB, [0xb] = DO_CMP, [0xc] = DO_AND, [0xd] = DO_ADD};
     unsigned group = d->opcode >> 12;
     if (group == 0x0)
         group_0(d);

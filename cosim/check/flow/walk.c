@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { MAX_STEPS = 30000, MAX_BLOCK_STEPS = 200, LEAD_IN_INSTRUCTIONS = 16, M68K_A0 = 8 };
+enum { MAX_STEPS = 30000, MAX_BLOCK_STEPS = 200, LEAD_IN_INSTRUCTIONS = 16 };
 
 struct flow_state flow_state_unknown(uint32_t pc)
 {
@@ -34,17 +34,11 @@ static struct flow_step step_at(struct flow_walk *walk, uint32_t pc)
     return walk->cpu == CPU_M68K ? flow_step_m68k(walk, pc) : flow_step_sh2(walk, pc);
 }
 
-static bool is_delayed_at(struct flow_walk *walk, uint32_t pc)
-{
-    struct value opcode = flow_literal(walk, pc, 2);
-    return value_is_known(opcode) && flow_sh2_is_delayed(opcode.bits);
-}
-
 void flow_lead_in(struct flow_walk *walk, struct flow_state *state)
 {
     if (walk->cpu == CPU_M68K)
         return;
-    uint32_t end = state->pc - (is_delayed_at(walk, state->pc - 2) ? 2 : 0);
+    uint32_t end = state->pc - (flow_sh2_is_delayed(walk, state->pc - 2) ? 2 : 0);
     walk->state = *state;
     for (uint32_t pc = end - 2 * LEAD_IN_INSTRUCTIONS; (int32_t)(end - pc) > 0;) {
         struct flow_step step = step_at(walk, pc);
@@ -96,7 +90,7 @@ static int enter(struct flow_walk *walk)
 
 static void go_to(struct flow_walk *walk, struct flow_block *from, struct value target)
 {
-    walk->state.pc = walk->cpu == CPU_M68K ? target.bits & 0xffffff : target.bits;
+    walk->state.pc = address_on_bus(walk->cpu, target.bits);
     int block = value_is_known(target) ? enter(walk) : -1;
     if (block < 0)
         walk->marks |= FLOW_LOST;

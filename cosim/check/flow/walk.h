@@ -5,12 +5,14 @@
 #ifndef COSIM_CHECK_FLOW_WALK_H
 #define COSIM_CHECK_FLOW_WALK_H
 
-#include "cosim/base/console.h"
+#include "cosim/check/addresses.h"
 #include "cosim/check/flow/value.h"
+#include "cosim/sh2/instructions.h"
 
 enum {
     /* R0-R15, or D0-D7 and A0-A7, come first. */
-    FLOW_SP = 15,
+    FLOW_FRAME_POINTER = 14, /* of unoptimised code */
+    FLOW_SP,
     FLOW_PR,
     FLOW_GBR,
     FLOW_VBR,
@@ -24,6 +26,8 @@ enum {
 };
 
 enum { FLOW_MAX_SLOTS = 40, FLOW_MAX_CALLS = 8, FLOW_MAX_BLOCKS = 768, FLOW_MAX_COMPARED = 8 };
+
+enum { FLOW_DECODED = 1021 }; /* a prime, since opcodes differ in fields */
 
 /* A store that later loads can see. */
 struct flow_slot {
@@ -100,6 +104,12 @@ struct flow_walk {
     uint32_t compared[FLOW_MAX_COMPARED]; /* numbers that tainted values were compared with */
     unsigned block_count;
     struct flow_block blocks[FLOW_MAX_BLOCKS];
+
+    /* SH-2 opcodes that earlier walks met, since the table is slow to search. Zeroes at first. */
+    struct flow_decoded {
+        uint16_t opcode;
+        struct sh2_insn insn;
+    } decoded[FLOW_DECODED];
 };
 
 /* A state at `pc` in which each register holds a number of its own that is not known. */

@@ -1,67 +1,16 @@
 #include "cosim/check/hang/future.h"
 
 #include "cosim/base/bytes.h"
-#include "cosim/sh2/state.h"
+#include "cosim/sh2/cache.h"
 
 #include <string.h>
 
-enum { GDB_SH2_PC = 16, GDB_SH2_PR, GDB_SH2_GBR, GDB_SH2_VBR, GDB_SH2_SR = 22 };
-enum { GDB_M68K_SR = 16, GDB_M68K_PC };
-
 enum {
-    M68K_WORK_RAM = 0xe00000,
     SH2_CMD_VECTOR = 68,
-    SH2_CACHE_RAM_BYTES = 0x1000,
     /* The FRT, the slowest timer, wraps in 22 frames. */
     HANDLER_MEMORY_FRAMES = 30,
-    TRANSIENT_FRAMES = 2,
     MAX_ROUNDS = 12,
 };
-
-#define SH2_PURGE 0x40000000U
-#define SH2_CACHE_RAM 0xc0000000U
-
-static uint64_t frames_ago(const struct future *future, unsigned frames)
-{
-    uint64_t span = frame_start_time(frames, future->race->context->pal);
-    return future->time > span ? future->time - span : 0;
-}
-
-static uint32_t register_key(enum cpu cpu, unsigned offset)
-{
-    unsigned word = offset & ~1U;
-    if (mars_is_comm(offset))
-        return check_comm_spot(offset);
-    if (word == MARS_ADAPTER)
-        return offset == word ? KEY_FM : cpu == CPU_M68K ? KEY_RESET : KEY_VOLATILE;
-    if (word == (cpu == CPU_M68K ? MARS_CMD : MARS_CLEAR_CMD))
-        return KEY_CMD;
-    if (word >= MARS_DREQ_CONTROL && word <= MARS_FIFO)
-        return KEY_DREQ;
-    if (word >= MARS_PWM_CONTROL && word < MARS_SYSTEM_END)
-        return KEY_PWM;
-    return word == MARS_FRAME_CONTROL ? KEY_FLIP : KEY_VOLATILE;
-}
-
-uint32_t future_key(const struct future *future, enum cpu cpu, uint32_t address)
-{
-    const struct check_context *context = future->race->context;
-    struct mars_place place = check_place(context, cpu, address);
-    if (place.target == MARS_SDRAM)
-        return SPOT_SDRAM + place.offset;
-    if (place.target == MARS_REGISTERS)
-        return register_key(cpu, place.offset);
-    if (place.target == MARS_CARTRIDGE || place.target == MARS_BOOT_ROM)
-        return KEY_CONSTANT;
-    if (mars_is_frame(place.target))
-        return SPOT_FRAMES + place.offset;
-    if (cpu == CPU_M68K)
-        return (address & 0xffffff) >= M68K_WORK_RAM ? KEY_WORK_RAM + (address & 0xffff)
-                                                     : KEY_VOLATILE;
-    if (address - SH2_CACHE_RAM < SH2_CACHE_RAM_BYTES)
-        return KEY_CACHE_RAM + (cpu - CPU_MSH2) * SH2_CACHE_RAM_BYTES + address - SH2_CACHE_RAM;
-    return address - FUTURE_SH2_DMAC < 0x20 ? KEY_DREQ : KEY_VOLATILE;
-}
 
 static bool peek(const struct future *future, enum cpu cpu, uint32_t address, unsigned size,
                  uint32_t *value)
@@ -90,17 +39,6 @@ bool future_is_stale(const struct future *future, enum cpu cpu, uint32_t address
                future_peek(future, cpu, address | MARS_SH2_THROUGH, size);
 }
 
-/* A register has one key, whatever the size. */
-static uint32_t key_end(uint32_t key, unsigned size)
-{
-    return key >= KEY_FM ? key + 1 : time_min(key + size, KEY_FM);
-}
-
-static bool is_marked(const struct future *future, uint32_t key)
-{
-    return future->changes[key / 8] >> key % 8 & 1;
-}
-
 /* A vector, or an entry of a jump table, that is as it was loaded. */
 static bool is_table_entry(const struct future *future, uint32_t spot, unsigned size)
 {
@@ -119,29 +57,15 @@ bool future_may_change(const struct future *future, uint32_t key, unsigned size)
         !is_table_entry(future, key & -size, size))
         return true;
     bool changes = key >= SPOT_FRAMES && key < SPOT_COMM &&
-                   (is_marked(future, KEY_FLIP) || is_marked(future, KEY_FM));
+                   (keys_have(&future->changes, KEY_FLIP) || keys_have(&future->changes, KEY_FM));
     for (uint32_t at = key; at < key_end(key, size); at++)
-        changes |= is_marked(future, at);
+        changes |= keys_have(&future->changes, at);
     return changes;
 }
 
 static void mark(struct future *future, uint32_t key, uint32_t end)
 {
-    while (key < end) {
-        uint8_t *first = &future->changes[key / 8];
-        uint32_t whole = key % 8 == 0 ? (end - key) / 8 : 0;
-        if (whole == 0) {
-            future->has_grown |= !is_marked(future, key);
-            *first |= 1U << key++ % 8;
-            continue;
-        }
-        /* Each byte equals the next if they are all alike. */
-        if (*first != 0xff || memcmp(first, first + 1, whole - 1) != 0) {
-            future->has_grown = true;
-            memset(first, 0xff, whole);
-        }
-        key += 8 * whole;
-    }
+    future->has_grown |= keys_add(&future->changes, key, end);
 }
 
 static bool reaches_sdram(const struct future *future, enum cpu cpu)
@@ -151,7 +75,7 @@ static bool reaches_sdram(const struct future *future, enum cpu cpu)
 
 static void mark_memory(struct future *future, enum cpu cpu)
 {
-    uint32_t cache = KEY_CACHE_RAM + (cpu - CPU_MSH2) * SH2_CACHE_RAM_BYTES;
+    uint32_t cache = key_of_cache_ram(cpu);
     if (future->pointer_storers >> cpu & 1)
         return;
     future->pointer_storers |= 1U << cpu;
@@ -161,7 +85,7 @@ static void mark_memory(struct future *future, enum cpu cpu)
     if (cpu == CPU_M68K)
         mark(future, KEY_WORK_RAM, KEY_CACHE_RAM);
     else
-        mark(future, cache, cache + SH2_CACHE_RAM_BYTES);
+        mark(future, cache, cache + KEY_CACHE_RAM_BYTES);
 }
 
 static void mark_everything(struct future *future, enum cpu cpu)
@@ -192,8 +116,8 @@ static uint32_t steady_bits(const struct future *future, uint32_t key, uint32_t 
     if (key == KEY_PWM)
         return mars_pwm_period(&mars->pwm) ? 0 : UINT32_MAX;
     for (enum actor actor = ACTOR_MSH2_DMA0; key == KEY_DREQ && actor < ACTOR_COUNT; actor++) {
-        if (future->race->devices.dma_accesses[actor].time > frames_ago(future, 1) &&
-            (address >= FUTURE_SH2_DMAC || future->race->context->is_fed[actor]))
+        if (future->race->devices.dma_accesses[actor].time > future_frames_ago(future, 1) &&
+            (address >= DMAC_ADDRESS || future->race->context->is_fed[actor]))
             return 0;
     }
     return UINT32_MAX;
@@ -217,7 +141,7 @@ static struct value load(struct flow_walk *walk, struct value address, unsigned 
         return *stored;
     if (!value_is_known(address))
         return (struct value){0};
-    uint32_t key = future_key(future, walk->cpu, address.bits), bits;
+    uint32_t key = key_of(future->race->context, walk->cpu, address.bits), bits;
     if (future->forced && address.bits == future->forced->address && size == future->forced->size)
         return future->forced_value;
 
@@ -246,11 +170,11 @@ static bool store(struct flow_walk *walk, struct value address, unsigned size, s
         return false;
     }
     if (walk->cpu != CPU_M68K &&
-        (address.bits >> 29 == SH2_PURGE >> 29 || address.bits == SH2_CCR_ADDRESS)) {
+        (sh2_partition(address.bits) == PARTITION_PURGE || address.bits == SH2_CCR_ADDRESS)) {
         future->has_grown |= !future->has_purged;
         future->has_purged = true;
     }
-    uint32_t key = future_key(future, walk->cpu, address.bits), old;
+    uint32_t key = key_of(future->race->context, walk->cpu, address.bits), old;
     bool is_push = stack_pointer(future, walk->cpu) - address.bits - 1 < FUTURE_STACK_BYTES;
     bool is_silent = key < KEY_FM && peek(future, walk->cpu, address.bits, size, &old) &&
                      value_same(value_unsigned(value, size), value_of(old)) &&
@@ -316,87 +240,11 @@ const struct flow_walk *future_walk(struct future *future, enum cpu cpu, unsigne
     return walk_from(future, cpu, &future->cpus[cpu].start, max_distance);
 }
 
-static struct flow_state present_state(const struct check_probe *probe, enum cpu cpu)
-{
-    static const uint8_t sh2_numbers[] = {GDB_SH2_PR, GDB_SH2_GBR, GDB_SH2_VBR, GDB_SH2_SR};
-    bool is_m68k = cpu == CPU_M68K;
-    struct flow_state state = flow_state_unknown(
-        probe->get_register(probe->context, cpu, is_m68k ? GDB_M68K_PC : GDB_SH2_PC));
-    for (int i = 0; i <= (is_m68k ? FLOW_SP : FLOW_SR); i++) {
-        int number = i <= FLOW_SP ? i : sh2_numbers[i - FLOW_PR];
-        state.registers[i] = value_of(probe->get_register(probe->context, cpu, number));
-    }
-    if (is_m68k) {
-        state.pc &= 0xffffff;
-        state.registers[FLOW_SR] = value_of(probe->get_register(probe->context, cpu, GDB_M68K_SR));
-    }
-    flow_unpack_flags(&state, cpu);
-    return state;
-}
-
-/* A handler that lowers the mask and then waits is entered again and again, each time in that wait.
- */
-static bool is_reentered(const struct call_stack *stack, uint32_t pc)
-{
-    const struct call_frame *handler = calls_handler(stack);
-    return stack->handlers > 1 && handler->level &&
-           ((handler->pc - pc + FUTURE_LOOP_BYTES) & 0xffffff) < 2 * FUTURE_LOOP_BYTES;
-}
-
-/* A run may end inside any handler. One that began just now is run to its end. */
-static void leave_handlers(struct future *future, enum cpu cpu)
-{
-    static const struct finding_site no_calls;
-    const struct call_stack *stack = &future->race->context->stacks[cpu];
-    struct future_cpu *own = &future->cpus[cpu];
-    future->followed = &no_calls;
-    future->changes_all = true;
-    while (own->handlers && (own->handlers > HISTORY_DEPTH ||
-                             future->history->cpus[cpu].entry_times[own->handlers - 1] >
-                                 frames_ago(future, TRANSIENT_FRAMES))) {
-        const struct flow_walk *walk = future_walk(future, cpu, 0);
-        while (!stack->frames[own->depth].is_handler)
-            own->depth--;
-        own->is_known = walk->all_marks & FLOW_RESUMES;
-        if (!own->is_known)
-            break;
-        own->start = walk->resumed;
-        own->start.pc = stack->frames[own->depth--].pc & (cpu == CPU_M68K ? 0xffffff : UINT32_MAX);
-        own->start.distance = own->start.slot_count = own->start.call_count = 0;
-        own->handlers--;
-        own->has_left_handler = true;
-    }
-    future->followed = NULL;
-    future->changes_all = false;
-}
-
-void future_init(struct future *future)
-{
-    for (enum cpu cpu = 0; cpu < CPU_COUNT; cpu++) {
-        const struct call_stack *stack = &future->race->context->stacks[cpu];
-        future->cpus[cpu] = (struct future_cpu){.is_known = true,
-                                                .start = present_state(future->probe, cpu),
-                                                .handlers = stack->handlers,
-                                                .depth = stack->depth};
-        future->cpus[cpu].is_reentered = is_reentered(stack, future->cpus[cpu].start.pc);
-        if (future_is_running(future, cpu) && !future->cpus[cpu].is_reentered)
-            leave_handlers(future, cpu);
-    }
-}
-
-bool future_is_running(const struct future *future, enum cpu cpu)
-{
-    const struct cpu_history *history = &future->history->cpus[cpu];
-    return !history->is_dead &&
-           (cpu == CPU_M68K || (future->race->context->mars.cart.res &&
-                                history->start_time > future->race->devices.reset.time));
-}
-
 static void run_handler(struct future *future, enum cpu cpu, uint32_t address, unsigned level,
                         enum future_scope scope)
 {
     struct flow_state start = future->cpus[cpu].start;
-    start.pc = cpu == CPU_M68K ? address & 0xffffff : address;
+    start.pc = address_on_bus(cpu, address);
     start.registers[FLOW_SR] = value_of(cpu == CPU_M68K ? 0x2000 | level << 8 : level << 4);
     start.registers[FLOW_SP] = value_sub(start.registers[FLOW_SP], value_of(8));
     future->ignores_pointers = true;
@@ -416,11 +264,12 @@ static bool run_handlers(struct future *future, enum cpu cpu, unsigned mask,
     bool has_run = false;
     for (unsigned vector = 0; vector < HISTORY_VECTORS; vector++) {
         struct seen_handler handler = history->handlers[vector];
-        bool is_live = handler.time > frames_ago(future, HANDLER_MEMORY_FRAMES);
+        bool is_live = handler.time > future_frames_ago(future, HANDLER_MEMORY_FRAMES);
         if (cpu != CPU_M68K && vector == SH2_CMD_VECTOR) {
             uint32_t entry = future->cpus[cpu].start.registers[FLOW_VBR].bits + 4 * vector;
-            is_live = is_marked(future, KEY_CMD) || handler.time > frames_ago(future, 1);
-            handler = (struct seen_handler){0, future_peek(future, cpu, entry, 4), CMD_LEVEL};
+            is_live =
+                keys_have(&future->changes, KEY_CMD) || handler.time > future_frames_ago(future, 1);
+            handler = (struct seen_handler){0, future_peek(future, cpu, entry, 4), MARS_CMD_LEVEL};
         }
         if (is_live && (handler.level > mask || future->cpus[cpu].has_left_handler)) {
             run_handler(future, cpu, handler.address, handler.level, scope);
@@ -436,11 +285,12 @@ static void run_cpu(struct future *future, enum cpu cpu, enum future_scope scope
     if (!future_is_running(future, cpu)) {
         /* The boot ROM may be at work. */
         if (!future->history->cpus[cpu].is_dead &&
-            (context->mars.cart.res || is_marked(future, KEY_RESET)))
+            (context->mars.cart.res || keys_have(&future->changes, KEY_RESET)))
             mark_everything(future, cpu);
         return;
     }
-    if (future->history->cpus[cpu].is_held && scope == FUTURE_ALL && !is_marked(future, KEY_DREQ))
+    if (future->history->cpus[cpu].is_held && scope == FUTURE_ALL &&
+        !keys_have(&future->changes, KEY_DREQ))
         return;
     if (future->history->cpus[cpu].is_asleep && scope == FUTURE_ALL &&
         !run_handlers(future, cpu, context->stacks[cpu].mask, scope))
@@ -463,7 +313,7 @@ static void run_aides(struct future *future, const struct future_read *read)
 
 void future_forget_changes(struct future *future)
 {
-    memset(future->changes, 0, sizeof future->changes);
+    memset(&future->changes, 0, sizeof future->changes);
     future->has_purged = future->has_pointer_stores = false;
     future->pointer_storers = 0;
 }

@@ -3,24 +3,8 @@
 #define COSIM_CHECK_HANG_FUTURE_H
 
 #include "cosim/check/hang/history.h"
+#include "cosim/check/hang/keys.h"
 #include "cosim/check/race/state.h"
-
-/* A "key" names a byte whatever address it is reached by. Those below SPOT_END are spots. */
-enum {
-    KEY_WORK_RAM = SPOT_END,
-    KEY_CACHE_RAM = KEY_WORK_RAM + 0x10000, /* the master's, then the slave's */
-    KEY_FM = KEY_CACHE_RAM + 2 * 0x1000,
-    KEY_RESET,
-    KEY_CMD,
-    KEY_DREQ, /* with RV, the FIFO and the DMACs */
-    KEY_FLIP,
-    KEY_PWM,
-    KEY_COUNT,
-    KEY_CONSTANT = KEY_COUNT, /* ROM */
-    KEY_VOLATILE,             /* whatever changes by itself */
-};
-
-#define FUTURE_SH2_DMAC 0xffffff80U
 
 /* In instructions: the longest loop that can count as a wait. */
 enum { FUTURE_LOOP_DISTANCE = 300 };
@@ -32,7 +16,7 @@ enum { FUTURE_LOOP_BYTES = 24 };
 /* What lies this near a stack pointer is taken to be on its stack. */
 enum { FUTURE_STACK_BYTES = 1024 };
 
-enum { FUTURE_MAX_READS = 24, FUTURE_MAX_RANGES = 96, FUTURE_CHANGES_BYTES = (KEY_COUNT + 7) / 8 };
+enum { FUTURE_MAX_READS = 24, FUTURE_MAX_RANGES = 96 };
 
 struct future_read {
     uint32_t pc, address, key;
@@ -67,7 +51,7 @@ struct future {
     struct future_cpu cpus[CPU_COUNT];
 
     /* What may still change. Everything else keeps its present value. */
-    uint8_t changes[FUTURE_CHANGES_BYTES];
+    struct key_set changes;
     bool has_pointer_stores; /* to SDRAM, at addresses that are not known */
     uint8_t pointer_storers; /* a bit for each CPU that makes any */
     bool has_grown;
@@ -89,10 +73,15 @@ struct future {
     struct future_read reads[FUTURE_MAX_READS];
 };
 
+static inline uint64_t future_frames_ago(const struct future *future, unsigned frames)
+{
+    uint64_t span = frame_start_time(frames, future->race->context->pal);
+    return future->time > span ? future->time - span : 0;
+}
+
 void future_init(struct future *future);
 
 bool future_is_running(const struct future *future, enum cpu cpu);
-uint32_t future_key(const struct future *future, enum cpu cpu, uint32_t address);
 uint32_t future_peek(const struct future *future, enum cpu cpu, uint32_t address, unsigned size);
 bool future_may_change(const struct future *future, uint32_t key, unsigned size);
 

@@ -50,7 +50,7 @@ static inline void history_enter(struct history *history, const struct check_con
 /* For an access by the 68000 to the Mega Drive. */
 static inline void history_access(struct history *history, const struct trace_event *event)
 {
-    if (event->kind == TRACE_READ && (event->address & 0xffffff) - 0xa10002 < 4)
+    if (event->kind == TRACE_READ && address_is_pad(event->address))
         history->pad_time = event->time;
 }
 

@@ -18,12 +18,13 @@ static uint64_t frames_in(const struct future *future, const struct wait *wait)
 {
     const struct cpu_history *history = &future->history->cpus[wait->cpu];
     unsigned depth = time_min(future->cpus[wait->cpu].handlers, HISTORY_DEPTH - 1);
-    uint32_t mask = wait->cpu == CPU_M68K ? 0xffffff : UINT32_MAX;
     uint64_t count = 0;
-    while (count < time_min(history->frame_count, HISTORY_FRAMES) &&
-           ranges_hold(&wait->loop,
-                       history->pcs[(history->frame_count - 1 - count) % HISTORY_FRAMES][depth] &
-                           mask))
+    while (
+        count < time_min(history->frame_count, HISTORY_FRAMES) &&
+        ranges_hold(&wait->loop,
+                    address_on_bus(
+                        wait->cpu,
+                        history->pcs[(history->frame_count - 1 - count) % HISTORY_FRAMES][depth])))
         count++;
     return count;
 }

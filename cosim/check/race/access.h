@@ -13,7 +13,7 @@ bool access_is_ordered(struct race *race, const struct access *access, const str
 
 static inline bool race_in_handler(const struct race *race, enum actor actor)
 {
-    return actor < ACTOR_M68K_AIDE && race->context->stacks[actor].handlers;
+    return actor < ACTOR_M68K_AIDE && race->context->stacks[actor].in_handler;
 }
 
 static inline struct access access_of(struct race *race, const struct trace_event *event,

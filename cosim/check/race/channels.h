@@ -7,7 +7,8 @@
 /* The spot's channel, made if need be. NULL once there are too many. */
 struct channel *channels_open(struct race *race, uint32_t spot);
 
-/* Each of these comes before the shadow and the memory take the access in. */
+/* Each of these comes before the shadow and the memory take the access in. The write is to a
+ * channel. */
 void channels_read(struct race *race, const struct access *read);
 void channels_write(struct race *race, const struct access *write, uint32_t old);
 

@@ -2,19 +2,16 @@
 
 #include "cosim/check/race/race.h"
 #include "cosim/check/race/wakeups.h"
-#include "cosim/sh2/state.h"
 
 #include <string.h>
 
 /* SH7604 hardware manual, sections 9.1.4 and 13.1.4. */
-#define DMAC_CHANNELS 0xffffff80U
 #define DMAC_OPERATION 0xffffffb0U
 #define SCI_TRANSMIT 0xfffffe03U
 #define SCI_STATUS 0xfffffe04U
 #define SCI_RECEIVE 0xfffffe05U
-enum { DMAC_CHANNEL_BYTES = 0x10, DMAC_CONTROL = 0xc, DMAC_ENDED = 0x02, SCI_RECEIVED = 0x40 };
+enum { SCI_RECEIVED = 0x40 };
 
-enum { FIRST_EXTERNAL_LEVEL = 6 };
 enum view { VIEW_FM, VIEW_CMD, VIEW_DREQ, VIEW_FLIP };
 
 /* A loop that reads one value may be skipped, so only its first pass can count. */
@@ -66,7 +63,7 @@ static void raise_flag(struct race *race, struct moment *signal, struct moment n
 {
     *signal = now;
     if (now.actor < ACTOR_M68K_AIDE)
-        race->signals[now.actor][race->context->stacks[now.actor].handlers > 0].raised = now.time;
+        race->signals[now.actor][race->context->stacks[now.actor].in_handler].raised = now.time;
 }
 
 static void note_requests(struct race *race, struct moment now, unsigned before, unsigned after)
@@ -77,7 +74,7 @@ static void note_requests(struct race *race, struct moment now, unsigned before,
         if (after >> i & 1 && !(before >> i & 1)) {
             wakeups_request(race, now, i);
             raise_flag(race, &race->devices.requests[i], now);
-            race->messages[CPU_M68K][race->context->stacks[CPU_M68K].handlers > 0] =
+            race->messages[CPU_M68K][race->context->stacks[CPU_M68K].in_handler] =
                 (struct message){now, SPOT_END, 0};
         }
     }
@@ -135,11 +132,11 @@ static void program_dma(struct race *race, const struct trace_event *event, unsi
 void devices_on_chip(struct race *race, const struct trace_event *event)
 {
     bool is_write = event->kind == TRACE_WRITE;
-    unsigned channel = (event->address - DMAC_CHANNELS) / DMAC_CHANNEL_BYTES;
-    bool is_control = event->address % DMAC_CHANNEL_BYTES == DMAC_CONTROL;
+    unsigned channel = (event->address - DMAC_ADDRESS) / DMAC_CHANNEL_BYTES;
+    bool is_control = event->address % DMAC_CHANNEL_BYTES == DMAC_CHCR;
     if (channel < 2 && is_write) {
         program_dma(race, event, channel);
-    } else if (channel < 2 && (!is_control || event->value & DMAC_ENDED)) {
+    } else if (channel < 2 && (!is_control || event->value & CHCR_TE)) {
         see_dma(race, event, channel);
     } else if (event->address == DMAC_OPERATION && is_write) {
         struct moment now = check_moment(race->context, event);
@@ -159,7 +156,7 @@ void devices_interrupt(struct race *race, const struct trace_event *event)
     if (event->cpu == CPU_M68K)
         return;
     unsigned own = event->cpu - CPU_MSH2;
-    if ((event->size & ~1U) == CMD_LEVEL) {
+    if ((event->size & ~1U) == MARS_CMD_LEVEL) {
         see(race, event, &race->devices.requests[own]);
         race->devices.wakeups[own] = (struct wakeup){.entry_time = event->time};
     }
@@ -170,7 +167,7 @@ void devices_interrupt(struct race *race, const struct trace_event *event)
             see_dma(race, event, channel);
         }
     }
-    if (event->size < FIRST_EXTERNAL_LEVEL)
+    if (event->size < MARS_PWM_LEVEL)
         see(race, event, &race->devices.serial[own]);
 }
 

@@ -9,7 +9,7 @@ enum {
     /* A reader that comes this much later is not after what a flag has just announced. */
     LEISURE_CYCLES = 1 << 14,
     /* About a frame, which a waiter's interrupts may take up. */
-    BRIEF_SIGNAL_CYCLES = 384000,
+    BRIEF_SIGNAL_CYCLES = CHECK_FRAME_CYCLES,
 };
 
 static bool runs_free(const struct site *site)

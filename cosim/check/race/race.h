@@ -5,7 +5,6 @@
 
 #include "cosim/base/bytes.h"
 #include "cosim/check/race/state.h"
-#include "shm/inline.h"
 
 void race_init(struct race *race, struct check_context *context);
 
@@ -15,6 +14,7 @@ void race_share(struct race *race, uint32_t spot);
 /* SDRAM has been loaded afresh. */
 void race_forget_sdram(struct race *race);
 
+/* Spots are aligned to the size, here and below. */
 void race_read_shared(struct race *race, const struct trace_event *event, uint32_t spot);
 void race_write_shared(struct race *race, const struct trace_event *event, uint32_t spot,
                        unsigned size, uint32_t value);
@@ -65,7 +65,6 @@ static inline void race_note_read(struct race *race, struct moment now, uint32_t
     *shadow_claim(&race->shadow, actor_cpu(now.actor), spot, size) = now;
 }
 
-/* Spots are aligned to the size, here and below. */
 static inline void race_read(struct race *race, const struct trace_event *event, uint32_t spot)
 {
     enum actor actor = event_actor(event);

@@ -12,15 +12,6 @@ enum { CELL_BYTES = 4, SHADOW_CELLS = SPOT_END / CELL_BYTES };
 /* The layers of reads are numbered by enum cpu. */
 enum { LAYER_WRITES = CPU_COUNT, LAYER_COUNT };
 
-enum moment_mark {
-    /* Bits 0 and 7 are in context.h. */
-    MARK_BOOT = 1 << 3,   /* a write of a boot ROM */
-    MARK_TAS = 1 << 1,    /* either half of one */
-    MARK_UPDATE = 1 << 2, /* a write of what its CPU made of the old value */
-
-    MARK_REPEATED = 1 << 4, /* a read that its instruction made again, with nothing changed */
-};
-
 struct cell {
     uint8_t starts[LAYER_COUNT]; /* a bit for each byte but the first at which a record begins */
     uint8_t users;               /* a bit for each actor that has a record here */

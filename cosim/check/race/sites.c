@@ -5,18 +5,18 @@
 /* A polled counter has a new value each time; a command word has few. */
 enum { VERDICT_BUDGET = 64 };
 
-struct site *sites_add(struct sites *sites, unsigned slot, const struct moment *access,
-                       uint32_t caller, bool is_write, uint32_t spot)
+struct site *sites_add(struct sites *sites, unsigned slot, struct moment access, uint32_t caller,
+                       bool is_write, uint32_t spot)
 {
     if (sites->count == SITE_LIMIT)
         return NULL;
     struct site *site = &sites->items[sites->count++];
     sites->slots[slot] = sites->count;
-    *site = (struct site){.place = {actor_cpu(access->actor), access->pc, 0, caller},
+    *site = (struct site){.place = {actor_cpu(access.actor), access.pc, 0, caller},
                           .is_write = is_write,
-                          .actor = access->actor,
+                          .actor = access.actor,
                           .spot = spot,
-                          .first_time = access->time};
+                          .first_time = access.time};
     return site;
 }
 

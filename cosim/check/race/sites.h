@@ -2,6 +2,7 @@
 #ifndef COSIM_CHECK_RACE_SITES_H
 #define COSIM_CHECK_RACE_SITES_H
 
+#include "cosim/check/context.h"
 #include "cosim/check/race/usage.h"
 
 /* The most that a counter or a ring's index is taken to go up by. */
@@ -58,8 +59,8 @@ struct sites {
 };
 
 /* Makes a site in an empty slot. NULL once the table is full. */
-struct site *sites_add(struct sites *sites, unsigned slot, const struct moment *access,
-                       uint32_t caller, bool is_write, uint32_t spot);
+struct site *sites_add(struct sites *sites, unsigned slot, struct moment access, uint32_t caller,
+                       bool is_write, uint32_t spot);
 
 /* The site of an access, added if it is new. */
 static inline struct site *sites_find(struct sites *sites, const struct check_context *context,
@@ -73,8 +74,7 @@ static inline struct site *sites_find(struct sites *sites, const struct check_co
             site->actor == access->actor && site->is_write == is_write)
             return site;
     }
-    struct moment first = *access;
-    return sites_add(sites, slot, &first, caller, is_write, spot);
+    return sites_add(sites, slot, *access, caller, is_write, spot);
 }
 
 /* Gives a read's address, which lets a loop be seen that works it out afresh in each pass. */
@@ -84,6 +84,7 @@ static inline void sites_locate(struct site *site, uint32_t address)
     site->is_studied = false;
 }
 
+/* Looks at the code after a read. */
 void sites_study(struct sites *sites, struct site *site);
 
 static inline const struct usage *sites_usage(struct sites *sites, struct site *site)

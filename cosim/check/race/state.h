@@ -3,9 +3,11 @@
 #define COSIM_CHECK_RACE_STATE_H
 
 #include "cosim/check/check.h"
+#include "cosim/check/claims.h"
 #include "cosim/check/race/order.h"
 #include "cosim/check/race/shadow.h"
 #include "cosim/check/race/sites.h"
+#include "cosim/mars/levels.h"
 
 enum {
     CHANNEL_BYTES = 2,
@@ -16,7 +18,6 @@ enum {
     HANDSHAKE_LIMIT = 256,
     TRAFFIC_KEPT = 12,
     GLIMPSES_KEPT = 4,
-    CMD_LEVEL = 8,
     TRAILING_CYCLES = 256, /* a few instructions */
 };
 

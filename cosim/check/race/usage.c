@@ -1,7 +1,7 @@
 #include "cosim/check/race/usage.h"
 
 /* Unoptimised code takes about 20 instructions from a read in a getter to the branch on it. */
-enum { HORIZON_INSTRUCTIONS = 64, FRAME_POINTER = 14 };
+enum { HORIZON_INSTRUCTIONS = 64 };
 
 enum {
     LOADS_HERE = FLOW_FIRST_OWN_MARK,       /* the instruction in question, from the same address */
@@ -27,14 +27,14 @@ static bool read_code(void *context, uint32_t address, unsigned size, uint32_t *
 
 static bool is_on_stack(struct value address)
 {
-    return address.base == FLOW_SP + 1 || address.base == FRAME_POINTER + 1;
+    return address.base == FLOW_SP + 1 || address.base == FLOW_FRAME_POINTER + 1;
 }
 
 static bool is_studied_address(const struct study *study, struct value address)
 {
-    uint32_t mask = study->place.cpu == CPU_M68K ? 0xffffff : UINT32_MAX;
     return value_same(address, study->address) ||
-           (value_is_known(address) && !((address.bits ^ study->place.address) & mask));
+           (value_is_known(address) &&
+            !address_on_bus(study->place.cpu, address.bits ^ study->place.address));
 }
 
 static struct value load(struct flow_walk *walk, struct value address, unsigned size,

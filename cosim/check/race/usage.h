@@ -2,7 +2,6 @@
 #ifndef COSIM_CHECK_RACE_USAGE_H
 #define COSIM_CHECK_RACE_USAGE_H
 
-#include "cosim/check/context.h"
 #include "cosim/check/flow/walk.h"
 
 struct read_place {

@@ -11,7 +11,8 @@ void wakeups_read(struct race *race, const struct access *read)
     unsigned index = read->actor - ACTOR_MSH2;
     struct wakeup *wakeup = &race->devices.wakeups[index];
     const struct call_frame *handler = calls_handler(&race->context->stacks[read->actor]);
-    if ((handler->level & ~1U) != CMD_LEVEL || !sites_usage(&race->sites, read->site)->branches)
+    if ((handler->level & ~1U) != MARS_CMD_LEVEL ||
+        !sites_usage(&race->sites, read->site)->branches)
         return;
     uint64_t cleared = race->devices.clears[index].time;
     bool has_cleared = cleared > wakeup->entry_time;

@@ -235,10 +235,15 @@ ALWAYS_INLINE bool write_again(struct race *race, const struct trace_event *even
     if (old == value || !cell->is_exchanged || cell->channels || !event->pc ||
         !is_undisputed(&race->shadow, cpu, spot, size))
         return false;
-    const struct call_stack *stack = &race->context->stacks[cpu];
-    struct moment at = {event->time, event->pc, stack->node, cpu, stack->in_handler};
-    struct access access = {
-        at, (enum actor)cpu, event->address, spot, value, size, stack->in_handler, NULL};
+    struct access access = {check_own_moment(race->context, event),
+                            (enum actor)cpu,
+                            event->address,
+                            spot,
+                            value,
+                            size,
+                            race->context->stacks[cpu].in_handler,
+                            NULL};
+    access.at.actor = cpu; /* as it is, but now a constant */
     study_write(race, &access, old, false);
     note_message(race, &access);
     commit(race, &access);

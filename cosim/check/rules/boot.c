@@ -3,7 +3,6 @@
 
 #include "cosim/base/address.h"
 #include "cosim/base/bytes.h"
-#include "cosim/sh2/cache.h"
 #include "cosim/sh2/units.h"
 
 #include <string.h>
@@ -170,8 +169,8 @@ static void check_wipe(const struct scene *scene, unsigned index)
     }
     uint16_t word = load16(scene->context->mars.comm + (index & ~1U));
     if (writer->time && word) {
-        uint32_t base =
-            writer->actor == ACTOR_M68K ? 0xa15100 : MARS_SH2_THROUGH + MARS_SH2_REGISTERS;
+        uint32_t base = writer->actor == ACTOR_M68K ? MARS_M68K_REGISTERS
+                                                    : MARS_SH2_THROUGH + MARS_SH2_REGISTERS;
         report(scene,
                blame_moment(RULE_COMM_TOO_EARLY, "written", *writer, base + MARS_COMM + index),
                "%s puts 0x%04X in COMM%u during start-up, and %s then overwrites it",

@@ -1,15 +1,12 @@
 /* The cache's control register and arrays: rules 10-12. SH7604 manual, section 8. */
 #include "cosim/check/rules/subjects.h"
 
-#include "cosim/sh2/cache.h"
-
 #include <string.h>
 
 enum {
     RAM_WAYS = 2, /* those that two-way mode turns into RAM */
     MODE_BITS = CCR_ID | CCR_OD | CCR_TW,
     LRU_BITS = 0x3f0,
-    VALID_BIT = 1 << 2,
 };
 
 static unsigned count_valid_lines(const struct rules_sh2 *sh2)
@@ -66,7 +63,7 @@ static void follow_tags(const struct scene *scene, bool is_purge)
         if (is_purge && *line == sh2_line_of(address) + 1)
             *line = 0;
         else if (!is_purge && way == scene->sh2->units.ccr >> CCR_WAY_SHIFT)
-            *line = address & VALID_BIT ? sh2_line_of(address) + 1 : 0;
+            *line = address & ARRAY_VALID ? sh2_line_of(address) + 1 : 0;
     }
 }
 

@@ -4,8 +4,6 @@
 #include "cosim/sh2/units.h"
 
 enum {
-    CHANNEL_BYTES = 0x10,
-    CHCR_OFFSET = 0xc,
     FREE_BITS = CHCR_DE | CHCR_TE | CHCR_IE,
     SINGLE_ADDRESS = 1 << 3,
     REQUEST_LINES = 0x00e0,
@@ -84,8 +82,8 @@ static void check_external_request(const struct scene *scene, unsigned number)
 static void check_end_flag(const struct scene *scene)
 {
     const struct trace_event *event = scene->event;
-    unsigned offset = event->address - ON_CHIP_WIDE - DMAC_START, number = offset / CHANNEL_BYTES;
-    if (number >= SH2_DMA_CHANNELS || offset % CHANNEL_BYTES != CHCR_OFFSET ||
+    unsigned offset = event->address - DMAC_ADDRESS, number = offset / DMAC_CHANNEL_BYTES;
+    if (number >= SH2_DMA_CHANNELS || offset % DMAC_CHANNEL_BYTES != DMAC_CHCR ||
         (event->value & (CHCR_DE | CHCR_TE)) != CHCR_DE ||
         !(scene->sh2->units.dmac.channels[number].chcr & CHCR_TE))
         return;

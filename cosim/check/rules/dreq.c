@@ -4,7 +4,11 @@
 #include "cosim/base/text.h"
 #include "cosim/sh2/units.h"
 
-enum { M68K_LENGTH = 0xa15110, M68K_FIFO = 0xa15112, LONGEST_WORDS = 0x10000 };
+enum {
+    M68K_LENGTH = MARS_M68K_REGISTERS + MARS_DREQ_LENGTH,
+    M68K_FIFO = MARS_M68K_REGISTERS + MARS_FIFO,
+    LONGEST_WORDS = 0x10000
+};
 
 /* The SH-2 whose DMA waits for words, or CPU_M68K for none. */
 static enum cpu find_receiver(const struct scene *scene)

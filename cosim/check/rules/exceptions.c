@@ -1,7 +1,6 @@
 /* Exceptions on both kinds of CPU, among them rules 58, 59 and 75; and what is not modelled. */
 #include "cosim/check/rules/subjects.h"
 
-#include "cosim/sh2/cache.h"
 #include "cosim/sh2/units.h"
 
 enum { VECTOR_ILLEGAL = 4, SH2_VECTOR_ILLEGAL_SLOT = 6 };

@@ -3,9 +3,9 @@
 
 #include "cosim/base/text.h"
 #include "cosim/mars/irq.h"
+#include "cosim/mars/levels.h"
 
 enum {
-    LOWEST_LEVEL = 6,
     AUTO_VECTORS = 64,
     ENABLES = MARS_IRQ_VRES - 1,
     /* Instructions that must lie between a clear and what unmasks it. */
@@ -20,8 +20,6 @@ enum {
     FRT_MOST_OCRA = 2,
 };
 
-static const char *const source_names[RULES_EXTERNALS] = {"PWM", "CMD", "H", "V", "VRES"};
-
 static unsigned index_of(unsigned source)
 {
     return __builtin_ctz(source);
@@ -29,7 +27,12 @@ static unsigned index_of(unsigned source)
 
 static unsigned level_of(unsigned source)
 {
-    return LOWEST_LEVEL + 2 * index_of(source);
+    return mars_level_of(index_of(source));
+}
+
+static const char *name_of(unsigned source)
+{
+    return mars_level_name(level_of(source));
 }
 
 static const char *frt_fault(const struct sh2_frt *frt)
@@ -51,7 +54,7 @@ static void check_frt(const struct scene *scene, const struct rules_handler *han
     scene->sh2->frt_reported = true;
     report(scene, blame_moment(RULE_FRT_SET_UP, "handler", handler->entry, handler->entry.pc),
            "%s takes a %s interrupt, but its FRT is not set up against missed interrupts: %s",
-           who(scene), source_names[index_of(handler->external)], fault);
+           who(scene), name_of(handler->external), fault);
 }
 
 static void check_vectors(const struct scene *scene, const struct rules_handler *handler)
@@ -70,8 +73,7 @@ static void check_vectors(const struct scene *scene, const struct rules_handler 
             blame_moment(RULE_VECTORS_DIFFER, "handler", handler->entry, slot);
         report(scene, as_severe_as(sh2->enables & source ? SEVERITY_WARNING : SEVERITY_NOTE, blame),
                "%s's %s vector leads to 0x%08X, and its %s vector to 0x%08X", who(scene),
-               source_names[index_of(handler->external)], handler->entry.pc,
-               source_names[index_of(source)], routine);
+               name_of(handler->external), handler->entry.pc, name_of(source), routine);
     }
 }
 
@@ -85,9 +87,9 @@ void interrupt_enter(const struct scene *scene)
     handler->division = (struct rules_division){0};
     handler->call_count = handler->external = 0;
     handler->flipped_tocr = false;
-    if (event->kind != TRACE_INTERRUPT || request_taken(scene) || event->size < LOWEST_LEVEL)
+    if (event->kind != TRACE_INTERRUPT || request_taken(scene) || event->size < MARS_PWM_LEVEL)
         return;
-    handler->external = 1 << (event->size - LOWEST_LEVEL) / 2;
+    handler->external = 1 << (event->size - MARS_PWM_LEVEL) / 2;
     if (handler->external != MARS_IRQ_VRES) {
         check_frt(scene, handler);
         check_vectors(scene, handler);
@@ -119,7 +121,7 @@ static void check_distance(const struct scene *scene, const struct rules_handler
                "%s's %s comes %u instruction%s after it %s its %s interrupt, where %u are needed",
                who(scene), is_rte ? "RTE" : "LDC", between, text_plural(between),
                clear->read_back_pc ? "reads back the clear of" : "clears, with no read-back,",
-               source_names[index_of(handler->external)], needed);
+               name_of(handler->external), needed);
     also(scene, finding, "cleared", clear->written);
 }
 
@@ -148,7 +150,7 @@ void interrupt_resume(const struct scene *scene)
     if (!frame || !handler->external)
         return;
 
-    const char *name = source_names[index_of(handler->external)];
+    const char *name = name_of(handler->external);
     if (!handler->flipped_tocr && handler->external != MARS_IRQ_VRES) {
         struct finding *finding = report(
             scene,

@@ -1,9 +1,8 @@
 /* The memory maps, the cartridge and RV: rules 27-30 and 32-37. */
-#include "cosim/base/wiring.h"
 #include "cosim/check/rules/subjects.h"
 
 #include "cosim/base/address.h"
-#include "cosim/sh2/cache.h"
+#include "cosim/base/wiring.h"
 
 enum {
     MEGA_CD_HEADER = 0x400100,
@@ -11,17 +10,15 @@ enum {
     HOLE_STEP = 0x1000,
     HOLES_END = 0x4000,
     UNMAPPED_ROM_BYTES = 0x200000,
-    M68K_IO = 0xa00000,
-    /* For the VRES handler to act: a frame. */
-    RESET_CYCLES = 384000,
-    BRIEF_RV_CYCLES = 1466, /* a line */
+    RESET_CYCLES = CHECK_FRAME_CYCLES, /* for the VRES handler to act */
+    BRIEF_RV_CYCLES = 1466,            /* a line */
     MEGASD_PORTS = 0x3f7f6,
     MEGASD_PORTS_END = 0x3f800,
 };
 
 static bool is_window(uint32_t address)
 {
-    return (address & M68K_BUS_MASK) - MARS_M68K_FIXED_ROM <
+    return (address & M68K_ADDRESS_MASK) - MARS_M68K_FIXED_ROM <
            MARS_M68K_BANKED_END - MARS_M68K_FIXED_ROM;
 }
 
@@ -55,7 +52,7 @@ static const char *sh2_meaning(uint32_t address)
         [MARS_OVERWRITE] = "the overwrite image, which the 68000 has at 0x860000",
         [MARS_SDRAM] = "SDRAM",
     };
-    return address > M68K_BUS_MASK ? names[mars_map_sh2(address).target] : NULL;
+    return address > M68K_ADDRESS_MASK ? names[mars_map_sh2(address).target] : NULL;
 }
 
 static bool check_sh2_address(const struct scene *scene, const char *reached)
@@ -66,7 +63,7 @@ static bool check_sh2_address(const struct scene *scene, const char *reached)
         REPORT(scene, RULE_FOREIGN_ADDRESS,
                "the 68000 %s 0x%08X, an SH-2's address for %s. The 68000 has no path to SDRAM or "
                "the rest of the SH-2s' map: it drops the top byte and reaches 0x%06X, %s",
-               verb(scene), address, meaning, address & M68K_BUS_MASK, reached);
+               verb(scene), address, meaning, address & M68K_ADDRESS_MASK, reached);
     return meaning;
 }
 
@@ -83,7 +80,7 @@ static void check_m68k_nothing(const struct scene *scene)
 {
     const struct trace_event *event = scene->event;
     const struct mars_cart *cart = &scene->context->mars.cart;
-    uint32_t address = event->address & M68K_BUS_MASK;
+    uint32_t address = event->address & M68K_ADDRESS_MASK;
     /* A DMA from the cartridge is judged as it starts. */
     if (is_save_ram(scene, address) || (event->flags & TRACE_DMA && !cart->rv) ||
         check_sh2_address(scene, "where there is nothing"))
@@ -101,7 +98,8 @@ static void check_m68k_nothing(const struct scene *scene)
                address < MEGA_CD_BIOS_END) {
         report_nothing(scene, SEVERITY_NOTE, " unless a Mega CD is attached");
     } else {
-        bool needs_aden = !cart->aden && address >= MARS_M68K_FRAME && address < M68K_IO;
+        bool needs_aden =
+            !cart->aden && address >= MARS_M68K_FRAME && address < MARS_M68K_BANKED_END;
         report_nothing(scene, SEVERITY_WARNING, needs_aden ? " until ADEN is set" : "");
     }
 }
@@ -115,7 +113,7 @@ static void check_sh2_nothing(const struct scene *scene)
         REPORT(scene, RULE_FOREIGN_ADDRESS,
                "%s %s 0x%08X, the 68000's address for work RAM. An SH-2 has no path to work RAM",
                who(scene), verb(scene), address);
-    else if (external >= MARS_M68K_FRAME && external <= M68K_BUS_MASK)
+    else if (external >= MARS_M68K_FRAME && external <= M68K_ADDRESS_MASK)
         report_nothing(scene, SEVERITY_WARNING, "; it looks like an address for the 68000");
     else if (external >> 24 == MARS_SH2_SDRAM >> 24)
         report_nothing(scene, SEVERITY_WARNING, "; SDRAM ends after 256 KiB");

@@ -6,12 +6,9 @@
 enum {
     Z80_CONTROL_BIT = 0x0100,
     Z80_BANK_BITS = 9,
-    PAD_1 = 0xa10002,
-    PAD_2 = 0xa10004,
     MEMORY_MODE = 0xa11000,
     TMSS = 0xa14000,
     TMSS_END = 0xa14102,
-    ADAPTER_REGISTERS = 0xa15100,
     ADAPTER_VDP = 0xa15180,
     ADAPTER_END = 0xa15400,
     VDP_END = MAP_VDP + 0x20,
@@ -40,7 +37,7 @@ void mega_drive_z80_write(const struct scene *scene)
     uint32_t address = scene->event->address;
     uint32_t bank = scene->rules->md.z80_bank * MAP_Z80_WINDOW;
     /* Sound drivers that run on consoles (GEMA) write COMM and the CMD request. */
-    if (address >= ADAPTER_REGISTERS && address < ADAPTER_VDP)
+    if (address >= MARS_M68K_REGISTERS && address < ADAPTER_VDP)
         report_z80_write(scene, SEVERITY_WARNING);
     else if (is_32x_memory(address) || (address >= ADAPTER_VDP && address < ADAPTER_END))
         report_z80_write(scene, SEVERITY_ERROR);
@@ -56,11 +53,12 @@ static void check_z80_bus(const struct scene *scene)
         return;
     struct finding *finding =
         REPORT(scene, RULE_Z80_BUS, "the 68000 %s 0x%06X, in Z80 space, %s", verb(scene),
-               scene->event->address & M68K_BUS_MASK,
+               scene->event->address & M68K_ADDRESS_MASK,
                md->bus_requested ? "while the Z80 is in reset and grants no bus"
                                  : "without holding the Z80's bus");
     if (!md->bus_requested)
-        also(scene, finding, md->bus_released.mark ? "released by a handler" : "released",
+        also(scene, finding,
+             md->bus_released.mark & MARK_HANDLER ? "released by a handler" : "released",
              md->bus_released);
 }
 
@@ -85,7 +83,7 @@ static void check_z80_space(const struct scene *scene)
     } else if (!is_write(scene) && local >= MAP_Z80_YM2612 && local < MAP_Z80_BANK && local % 4 &&
                wants_value(scene)) {
         REPORT(scene, RULE_MD_PORTS, "%s reads the YM2612's status at 0x%06X, not at 0xA04000",
-               who(scene), event->address & M68K_BUS_MASK);
+               who(scene), event->address & M68K_ADDRESS_MASK);
     }
 }
 
@@ -101,10 +99,8 @@ static void follow_bus_request(const struct scene *scene)
     struct rules_mega_drive *md = &scene->rules->md;
     bool held = md->bus_requested;
     follow_z80_line(scene, &md->bus_requested);
-    if (held && !md->bus_requested) {
+    if (held && !md->bus_requested)
         md->bus_released = now(scene);
-        md->bus_released.mark = stack_of(scene)->handlers > 0;
-    }
 }
 
 /* How many interrupts are being served. A TRAP's handler acts for its caller. */
@@ -168,7 +164,7 @@ static void check_dma(const struct scene *scene)
                "the 68000 starts a VDP DMA from 0x%06X, in the cartridge, while RV is 0", source);
     if (z80_runs(md))
         REPORT(scene, RULE_Z80_RUNNING, "the 68000 starts a VDP DMA without stopping the Z80");
-    else if ((scene->event->pc & M68K_BUS_MASK) < MAP_Z80)
+    else if ((scene->event->pc & M68K_ADDRESS_MASK) < MAP_Z80)
         REPORT(scene, RULE_Z80_RUNNING, "the 68000 starts a VDP DMA from code in ROM");
 }
 
@@ -216,7 +212,7 @@ void mega_drive_access(const struct scene *scene)
 {
     const struct trace_event *event = scene->event;
     struct rules_mega_drive *md = &scene->rules->md;
-    uint32_t address = event->address & M68K_BUS_MASK;
+    uint32_t address = event->address & M68K_ADDRESS_MASK;
     switch (map_decode(address)) {
     case MAP_IS_VDP_DATA:
         check_vdp_data(scene);
@@ -235,7 +231,7 @@ void mega_drive_access(const struct scene *scene)
         break;
     case MAP_IS_IO:
         if (event_actor(event) == ACTOR_M68K && !is_write(scene) && z80_runs(md) &&
-            (address / 2 == PAD_1 / 2 || address / 2 == PAD_2 / 2))
+            address_is_pad(address))
             report(scene, anywhere(blame_event(scene, RULE_Z80_RUNNING)),
                    "the 68000 reads a pad without stopping the Z80");
         break;

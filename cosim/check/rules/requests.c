@@ -17,7 +17,7 @@ enum {
     MOST_LEVEL = 5,
     ENDLESS_RETAKES = 16,
     /* A program that polls the flag, and wants no interrupt, looks within two frames. */
-    PATIENCE_CYCLES = 2 * 384000,
+    PATIENCE_CYCLES = 2 * CHECK_FRAME_CYCLES,
 };
 
 static unsigned sources_from(enum sh2_source first, enum sh2_source last)

@@ -1,8 +1,6 @@
 /* Hands each event to the subjects that it concerns. */
 #include "cosim/check/rules/subjects.h"
 
-#include "cosim/sh2/cache.h"
-
 static struct scene scene_of(struct rules *rules, struct check_context *context,
                              const struct trace_event *event)
 {
@@ -109,8 +107,7 @@ static void check_off_the_bus(const struct scene *scene)
 
 static void check_access(const struct scene *scene, struct mars_place place)
 {
-    const struct trace_event *event = scene->event;
-    if (event->flags & RULES_RARE_FLAGS && is_write(scene))
+    if (scene->event->flags & RULES_RARE_FLAGS && is_write(scene))
         check_rare_write(scene);
     switch (place.target) {
     case MARS_REGISTERS:

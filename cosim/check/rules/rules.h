@@ -121,10 +121,8 @@ ALWAYS_INLINE bool rules_call(struct rules *rules, const struct check_context *c
 
 ALWAYS_INLINE void rules_fill(struct rules *rules, const struct trace_event *event)
 {
-    unsigned set = event->address / SH2_LINE_BYTES % SH2_CACHE_SETS;
-
-    rules->sh2[event->cpu - CPU_MSH2].lines[event->value % SH2_CACHE_WAYS * SH2_CACHE_SETS + set] =
-        event->address + 1;
+    unsigned slot = event->value % SH2_CACHE_WAYS * SH2_CACHE_SETS + sh2_set_of(event->address);
+    rules->sh2[event->cpu - CPU_MSH2].lines[slot] = event->address + 1;
 }
 
 #endif

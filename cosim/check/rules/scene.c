@@ -20,11 +20,6 @@ const char *verb(const struct scene *scene)
                                                : "reads";
 }
 
-const char *size_name(unsigned size)
-{
-    return size == 1 ? "byte" : size == 2 ? "word" : "longword";
-}
-
 struct check_claim blame_event(const struct scene *scene, enum rule_id rule)
 {
     static const char *const roles[] = {

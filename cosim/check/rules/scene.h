@@ -42,10 +42,9 @@ static inline struct rules_sh2 *sh2_of(const struct scene *scene, enum cpu cpu)
     return &scene->rules->sh2[cpu - CPU_MSH2];
 }
 
-/* For a message: "the master", "the Z80"; "writes", "reads"; "byte", "longword". */
+/* For a message: "the master", "the Z80"; "writes", "reads". */
 const char *who(const struct scene *scene);
 const char *verb(const struct scene *scene);
-const char *size_name(unsigned size);
 
 /* The present event, or an earlier moment, at the rule's own severity. */
 struct check_claim blame_event(const struct scene *scene, enum rule_id rule);

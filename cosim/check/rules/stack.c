@@ -145,8 +145,8 @@ void stack_push(const struct scene *scene, uint32_t offset)
 
 void stack_m68k_call(const struct scene *scene)
 {
-    uint32_t before = stack_of(scene)->sp & M68K_BUS_MASK;
-    uint32_t after = scene->event->value & M68K_BUS_MASK;
+    uint32_t before = stack_of(scene)->sp & M68K_ADDRESS_MASK;
+    uint32_t after = scene->event->value & M68K_ADDRESS_MASK;
     if (before >= ADDRESS_M68K_RAM && after < ADDRESS_M68K_RAM && before - after < LEAP_BYTES)
         REPORT(
             scene, RULE_STACK_OVERFLOW,

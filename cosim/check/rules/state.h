@@ -2,9 +2,9 @@
 #ifndef COSIM_CHECK_RULES_STATE_H
 #define COSIM_CHECK_RULES_STATE_H
 
-#include "cosim/check/context.h"
+#include "cosim/check/claims.h"
 #include "cosim/md/vdp.h"
-#include "cosim/sh2/state.h"
+#include "cosim/sh2/cache.h"
 
 enum {
     RULES_SH2S = 2,

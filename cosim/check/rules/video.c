@@ -21,6 +21,13 @@ static const struct mars_vdp *vdp_of(const struct scene *scene)
     return &scene->context->mars.vdp;
 }
 
+/* As the CPU of this moment reaches it. */
+static uint32_t frame_address(struct moment at, uint32_t offset)
+{
+    return offset +
+           (actor_cpu(at.actor) == CPU_M68K ? MARS_M68K_FRAME : MARS_SH2_THROUGH + MARS_SH2_FRAME);
+}
+
 /* False if the access does not arrive. */
 static bool check_fm(const struct scene *scene, const char *name, const char *noun)
 {
@@ -106,9 +113,7 @@ static void check_read_back(const struct scene *scene, uint32_t index)
         if (!number)
             continue;
         struct moment writer = video->zero_writers[number - 1];
-        uint32_t base = actor_cpu(writer.actor) == CPU_M68K ? MARS_M68K_FRAME
-                                                            : MARS_SH2_THROUGH + MARS_SH2_FRAME;
-        uint32_t address = base + (index + i) % MARS_BUFFER_BYTES;
+        uint32_t address = frame_address(writer, (index + i) % MARS_BUFFER_BYTES);
         struct finding *finding =
             report(scene, blame_moment(RULE_ZERO_READ_BACK, "written", writer, address),
                    "%s writes a zero byte to the frame buffer at 0x%08X, which drops it; %s then "
@@ -273,9 +278,7 @@ void video_register(const struct scene *scene, struct register_access access)
 static struct check_claim blame_line(enum rule_id rule, const char *role, struct moment at,
                                      unsigned line)
 {
-    uint32_t base =
-        actor_cpu(at.actor) == CPU_M68K ? MARS_M68K_FRAME : MARS_SH2_THROUGH + MARS_SH2_FRAME;
-    return blame_moment(rule, role, at, base + 2 * line);
+    return blame_moment(rule, role, at, frame_address(at, 2 * line));
 }
 
 static void check_line_table(const struct scene *scene)
