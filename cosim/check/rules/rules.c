@@ -40,7 +40,7 @@ static void check_system_register(const struct scene *scene, struct register_acc
         dreq_register(scene, access);
     else if (access.offset >= MARS_PWM_CONTROL && access.offset < MARS_SYSTEM_END)
         pwm_register(scene, access);
-    else if (!scene->sh2)
+    else if (scene->event->cpu == CPU_M68K)
         check_m68k_control(scene, access);
     else if (access.offset == MARS_CMD)
         REPORT(scene, RULE_ADAPTER_CONTROL, "%s %s the standby register", who(scene), verb(scene));
