@@ -239,7 +239,6 @@ static void note_open_calls(struct adapter *adapter)
 void adapter_end_run(struct adapter *adapter)
 {
     struct trace *trace = &adapter->trace;
-    adapter_close_window(adapter);
     if (trace->next == trace->events && !adapter->open_calls.count)
         return;
     struct actor *actor = &adapter->actor;

@@ -87,7 +87,7 @@ struct adapter_access adapter_write_register(struct adapter *adapter, uint64_t t
 /* Works out `window` anew. */
 void adapter_open_window(struct adapter *adapter, uint64_t time);
 
-/* Call before others' news is looked at. */
+/* Call before the model's `run` or `hear` returns. */
 void adapter_close_window(struct adapter *adapter);
 
 /* Where in the two buffers an offset in the one being drawn lies. False without FM. */

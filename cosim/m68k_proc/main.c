@@ -40,6 +40,7 @@ static void run(void *context, uint64_t until, uint64_t skip_limit)
     }
     run_to(board, time_min(until, state->adapter.frame_end),
            time_min(skip_limit, state->adapter.frame_end));
+    adapter_close_window(adapter);
     adapter_end_run(adapter);
 }
 

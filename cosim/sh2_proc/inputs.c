@@ -75,5 +75,9 @@ void inputs_sample(struct sh2_board *board)
         sample_running(board);
     side->resets_seen = shared->resets;
     side->serial_seen = shared->serial_counts[cpu - CPU_MSH2];
-    actor_read_parts(&board->adapter.actor, board->state->chip.now, before | side->inputs);
+    struct actor *actor = &board->adapter.actor;
+    if (actor->in_lockstep)
+        actor_read_parts(actor, board->state->chip.now, before | side->inputs);
+    else /* those that stay inputs are marked when the slice ends */
+        actor_depend(actor, board->state->chip.now, before & ~side->inputs);
 }

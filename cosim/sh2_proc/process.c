@@ -69,12 +69,15 @@ static void run_once(struct sh2_board *board, uint64_t until, uint64_t skip_limi
         uint64_t steady = actor_park(actor, now(board), side->inputs, skip_limit);
         sh2_hold(board->cpu, time_max(steady, next_look(board, until)));
     }
+    if (actor->is_free)
+        adapter_close_window(&board->adapter); /* a turn may come before the next run */
     sh2_board_end_run(board);
 }
 
 /* Marks what it has gone by, up to this time, without a read of its own. */
 static void own_up(struct sh2_board *board, uint64_t time)
 {
+    adapter_close_window(&board->adapter);
     actor_end_lease(&board->adapter.actor, &board->rom_lease, MARS_PART_CART);
     actor_depend(&board->adapter.actor, time, board->state->side.inputs);
 }
@@ -114,7 +117,6 @@ static void apply(void *context, const struct bus_event *events, size_t count, u
 static void hear(void *context, uint64_t time)
 {
     struct sh2_board *board = context;
-    adapter_close_window(&board->adapter);
     own_up(board, time);
     sh2_stop(board->cpu, next_look(board, board->state->adapter.frame_end));
 }
