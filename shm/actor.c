@@ -85,8 +85,11 @@ static void publish(struct actor *actor)
 static bool step(struct actor *actor)
 {
     uint64_t now = actor->model.now(actor->model.context);
-    uint64_t limit = stamp_min(stamp_time(actor->stop),
-                               stamp_time(actor->committed) + actor->bus.segment->plan.window);
+    uint64_t window = actor->bus.segment->plan.window;
+    actor->agreed =
+        stamp_max(actor->agreed, stamp_max(actor->committed, inbox_agreed(&actor->inbox)));
+    uint64_t base = stamp_min(stamp_time(actor->agreed), stamp_time(actor->committed) + window);
+    uint64_t limit = stamp_min(stamp_time(actor->stop), base + window);
     if (now >= limit || (!actor->in_lockstep && pace_should_wait(actor)))
         return false;
 
@@ -119,7 +122,7 @@ static void start_over(struct actor *actor, uint64_t stamp)
     memset(actor->part_reads, 0, sizeof actor->part_reads);
     memset(actor->part_writes, 0, sizeof actor->part_writes);
     memset(actor->sent, 0, sizeof actor->sent);
-    actor->stop = actor->committed = actor->notes_clock = actor->woke_at = stamp;
+    actor->stop = actor->committed = actor->agreed = actor->notes_clock = actor->woke_at = stamp;
     actor->dropped_before = stamp;
     actor->status = rewind_status(stamp);
     inbox_rewind(&actor->inbox, stamp);

@@ -123,6 +123,7 @@ struct actor {
         due[BUS_EVENT_CHANNELS]; /* no event of another's that has yet to be applied is earlier */
     struct queue *own_queues[BUS_CHANNELS];
     uint64_t committed;
+    uint64_t agreed;          /* what the daemon will have committed, once it gets a core */
     uint32_t unapplied_parts; /* at least those that its own unapplied events change */
     uint32_t talk_parts;      /* a read of these may wait: see talk.h */
     bool in_lockstep;         /* or free: in both, a read may wait and nothing is rerun */

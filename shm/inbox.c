@@ -202,6 +202,20 @@ uint64_t inbox_horizon(const struct inbox *inbox, const struct bus *bus)
     return horizon;
 }
 
+/* If every actor has checked its run up to a stamp against the others' latest runs, then the first
+ * retraction before that stamp would need an earlier event that its actor had not seen. */
+uint64_t inbox_agreed(const struct inbox *inbox)
+{
+    uint64_t agreed = STAMP_NEVER;
+    for (unsigned actor = 0; actor < inbox->actor_count; actor++) {
+        const struct bus_status *status = &inbox->peers[actor].status;
+        if (memcmp(status->epochs, inbox->peers[0].status.epochs, sizeof status->epochs) != 0)
+            return 0;
+        agreed = stamp_min(agreed, status->checked);
+    }
+    return agreed;
+}
+
 bool inbox_store_matches(const struct bus_filter *filter, unsigned memory,
                          const struct bus_event *event)
 {

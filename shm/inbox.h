@@ -56,6 +56,9 @@ void inbox_clear_news(struct inbox *inbox);
 /* The least of the other actors' clocks. */
 uint64_t inbox_horizon(const struct inbox *inbox, const struct bus *bus);
 
+/* A stamp before which nothing can be retracted; 0 while a retraction is under way. */
+uint64_t inbox_agreed(const struct inbox *inbox);
+
 /* A stamp, at most `limit`, before which this set of actors is not expected to post more. */
 uint64_t inbox_expected_horizon(const struct inbox *inbox, uint32_t actors, uint64_t limit);
 

@@ -78,7 +78,7 @@ void outbox_send_status(struct actor *actor, const struct bus_status *status)
     size_t bytes = status->parked_until ? sizeof *status : offsetof(struct bus_status, filter);
     if (memcmp(status, &actor->status, bytes) == 0)
         return;
-    actor->status = *status;
+    actor->status = actor->inbox.peers[actor->bus.self].status = *status;
     status_write(&actor->bus.segment->statuses[actor->bus.self], status);
     /* Even those whom the change does not concern: one that came for the status before, and found
      * the slot half written, has gone back to sleep without it. */

@@ -2,8 +2,11 @@
  *
  * State that has caused a rerun is "hot". What the actor does after reading something hot is at
  * risk until the others have passed that read. When the work at risk, not counting parked time,
- * outgrows half its calm, it waits for them. */
+ * outgrows half its calm, it waits for them, but only while some other process has a use for its
+ * core. */
 #include "shm/pace.h"
+
+#include "shm/wait.h"
 
 enum {
     SHORTEST_SLICE = 2048,
@@ -41,7 +44,7 @@ static bool awaits_echo(struct actor *actor)
     return false;
 }
 
-/* Where the daemon will commit to, once it gets a core. */
+/* Unlike `agreed`, this goes on while a retraction is under way. */
 static uint64_t checked_by_all(const struct actor *actor)
 {
     uint64_t checked = actor->status.checked;
@@ -58,6 +61,8 @@ bool pace_should_wait(struct actor *actor)
      * would start a chase of retractions. */
     if (awaits_echo(actor))
         return true;
+    if (bus_core_is_idle(&actor->bus))
+        return false;
     /* Soon after a rerun the others' clocks are as doubtful as its own, and only checked time is
      * a guide. */
     if (actor->status.clock >

@@ -87,7 +87,7 @@ struct bus {
     unsigned self;
     size_t log_room[BUS_LOGS]; /* at least this much is free in each log that it writes */
     struct {
-        unsigned rounds, sleepy_waits, backoff, quick_yields;
+        unsigned rounds, sleepy_waits, backoff, quick_yields, idle_yields;
         bool armed;
     } wait;
 };

@@ -10,7 +10,7 @@
 
 enum {
     /* A talk ends after this many waits in a row that brought nothing. */
-    IDLE_WAITS = 12,
+    IDLE_WAITS = 24,
     /* A parked actor waits until its partners are this far past it. */
     PATIENCE = 2048,
 };

@@ -16,6 +16,9 @@ enum {
     SLOW_YIELD_NS = 1500000,
     CLOSE_YIELDS = 16,
     MOST_SLEEPY_WAITS = 4096,
+    /* Time for other waiters to look and yield back, but not for any to work. */
+    IDLE_YIELD_NS = 6000,
+    IDLE_YIELDS = 2,
     NS_PER_MS = 1000000,
     NS_PER_S = 1000000000,
 };
@@ -53,7 +56,9 @@ void bus_wait(struct bus *bus)
     }
     uint64_t before = host_ns();
     sched_yield();
-    if (host_ns() - before < SLOW_YIELD_NS) {
+    uint64_t away = host_ns() - before;
+    bus->wait.idle_yields = away < IDLE_YIELD_NS ? bus->wait.idle_yields + 1 : 0;
+    if (away < SLOW_YIELD_NS) {
         if (++bus->wait.quick_yields >= CLOSE_YIELDS)
             bus->wait.backoff = 0;
         return;
@@ -62,6 +67,11 @@ void bus_wait(struct bus *bus)
     bus->wait.sleepy_waits = bus->wait.backoff;
     if (bus->wait.backoff < MOST_SLEEPY_WAITS)
         bus->wait.backoff = 4 * bus->wait.backoff + 4;
+}
+
+bool bus_core_is_idle(const struct bus *bus)
+{
+    return bus->wait.idle_yields >= IDLE_YIELDS;
 }
 
 void bus_doze(struct bus *bus, unsigned ms)
@@ -78,7 +88,7 @@ void bus_wait_over(struct bus *bus)
     if (bus->wait.rounds && bus->wait.sleepy_waits)
         bus->wait.sleepy_waits--;
     bus->wait.armed = false;
-    bus->wait.rounds = 0;
+    bus->wait.rounds = bus->wait.idle_yields = 0;
 }
 
 void bus_wake(struct bus *bus, uint32_t parties)

@@ -7,7 +7,10 @@
 /* Lets others run. The first calls of a wait yield; later ones sleep until bus_wake(). */
 void bus_wait(struct bus *bus);
 
-/* The same with no yielding, and no longer than `ms`. */
+/* Whether the present wait has shown that nothing else wants this core. */
+bool bus_core_is_idle(const struct bus *bus);
+
+/* bus_wait() with no yielding, and no longer than `ms`. */
 void bus_doze(struct bus *bus, unsigned ms);
 
 /* Ends a wait. */

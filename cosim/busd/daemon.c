@@ -10,21 +10,6 @@ void daemon_init(struct daemon *daemon, const struct bus *bus)
     inbox_init(&daemon->inbox, bus);
 }
 
-/* If every actor has checked its run up to a stamp against the others' latest runs, then nothing
- * before that stamp can be retracted: the first such retraction would need an earlier event that
- * its actor had not seen. */
-static uint64_t agreed_stamp(const struct inbox *inbox)
-{
-    uint64_t agreed = STAMP_NEVER;
-    for (unsigned actor = 0; actor < inbox->actor_count; actor++) {
-        const struct bus_status *status = &inbox->peers[actor].status;
-        if (memcmp(status->epochs, inbox->peers[0].status.epochs, sizeof status->epochs) != 0)
-            return 0;
-        agreed = stamp_min(agreed, status->checked);
-    }
-    return agreed;
-}
-
 static void send_history(struct daemon *daemon, uint64_t stamp)
 {
     struct queue *history = &daemon->history;
@@ -81,7 +66,7 @@ void daemon_turn(struct daemon *daemon)
 {
     inbox_receive(&daemon->inbox, &daemon->bus);
     uint64_t stamp =
-        stamp_min(agreed_stamp(&daemon->inbox), shared_get(&daemon->bus.segment->stop));
+        stamp_min(inbox_agreed(&daemon->inbox), shared_get(&daemon->bus.segment->stop));
     if (stamp > daemon->committed) {
         for (unsigned channel = 0; channel < BUS_NOTES; channel++)
             commit_channel(daemon, channel, stamp);

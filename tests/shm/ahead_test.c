@@ -181,7 +181,7 @@ static void run_plainly(struct plain *plain, unsigned seed)
     }
 }
 
-/* An actor may wait in the midst of a read, so each runs on a stack of its own. These three take
+/* An actor may wait in the midst of a read, so each runs on a stack of its own. These four take
  * the place of shm/wait.c. */
 static struct actor actors[ACTORS];
 static ucontext_t scheduler, contexts[ACTORS];
@@ -191,6 +191,12 @@ void bus_wait(struct bus *bus)
 {
     waits_in_slices += actors[bus->self].ahead.is_in_slice;
     swapcontext(&contexts[bus->self], &scheduler);
+}
+
+bool bus_core_is_idle(const struct bus *bus)
+{
+    (void)bus;
+    return false;
 }
 
 void bus_wait_over(struct bus *bus)
