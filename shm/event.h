@@ -163,13 +163,17 @@ static inline uint32_t bus_store_bytes(const struct bus_event *event)
 
 static inline void bus_store_apply(uint8_t *memory, const struct bus_event *event)
 {
+    static const uint32_t kept[1 << BUS_WORD_BYTES] = {
+        0xffffffff, 0xffffff00, 0xffff00ff, 0xffff0000, 0xff00ffff, 0xff00ff00,
+        0xff0000ff, 0xff000000, 0x00ffffff, 0x00ffff00, 0x00ff00ff, 0x00ff0000,
+        0x0000ffff, 0x0000ff00, 0x000000ff, 0x00000000};
     uint8_t *to = memory + bus_store_offset(event);
     uint32_t lanes = bus_store_lanes(event);
     uint32_t value = event->value;
     if (__builtin_expect(lanes, 1)) {
         uint32_t word;
         memcpy(&word, to, sizeof word);
-        word = (word & ~htole32((lanes * 0x00204081 & 0x01010101) * 0xff)) | value;
+        word = (word & htole32(kept[lanes])) | value;
         memcpy(to, &word, sizeof word);
         return;
     }

@@ -4,7 +4,8 @@
  * Three things vary with the schedule, and no finding may depend on them: how many passes of a loop
  * that changes nothing, or only a count, are traced (loop_gate.h); whether a cache hit is traced
  * when its line is not under watch (TRACE_WATCH_CYCLES); and, unless the run is profiled, whether
- * an SH-2's read from the bus is traced when it is of a literal, or of the ROM with RV clear. */
+ * an SH-2's read from the bus is traced when it is of code or a literal, or of the ROM with RV
+ * clear. */
 #ifndef COSIM_BASE_TRACE_H
 #define COSIM_BASE_TRACE_H
 

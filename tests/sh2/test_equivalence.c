@@ -61,12 +61,17 @@ static struct rig *run_program(unsigned seed, unsigned mode, bool cut)
     return rig;
 }
 
-/* Passes over the reads that a shortcut need not trace. */
+static bool may_go_untraced(const struct trace_event *event)
+{
+    bool is_rom = (event->address & ~THROUGH) - RIG_ROM < RIG_MEMORY_BYTES;
+    return !(event->flags & TRACE_HIT) &&
+           (event->kind == TRACE_FETCH ||
+            (event->kind == TRACE_READ && (event->flags & TRACE_LITERAL || is_rom)));
+}
+
 static const struct trace_event *next_needed(const struct rig *rig, const struct trace_event *event)
 {
-    while (
-        event != rig->trace.next && event->kind == TRACE_READ && !(event->flags & TRACE_HIT) &&
-        (event->flags & TRACE_LITERAL || (event->address & ~THROUGH) - RIG_ROM < RIG_MEMORY_BYTES))
+    while (event != rig->trace.next && may_go_untraced(event))
         event++;
     return event;
 }

@@ -19,16 +19,17 @@ void bus_stub_borrow(struct bus_stub *s, unsigned more)
     x64_switch_section(s->a);
 }
 
-struct bus_stub bus_stub_begin(struct recompiler *r, enum stub first, unsigned size)
+struct bus_stub bus_stub_begin(struct recompiler *r, enum stub helper, unsigned size)
 {
     struct bus_stub s = {r, &r->assembler, size, .entry = r->assembler.at,
-                         .helper = r->stubs[first + size / 2]};
+                         .helper = r->stubs[helper]};
     bus_stub_borrow(&s, 3);
     return s;
 }
 
 uint32_t bus_stub_end(const struct bus_stub *s)
 {
+    x64_jump(s->a, ALWAYS, s->give_up);
     return s->is_out_of_reach ? s->helper : s->entry;
 }
 
@@ -56,7 +57,7 @@ uint32_t test_range(struct bus_stub *s, enum x64_register offset, uint32_t start
 {
     X64(s->a, LEA, x64_reg(offset, 4), x64_mem(RAX, -(int64_t)start, 8));
     X64(s->a, TEST, x64_reg(offset, 4), x64_imm((int32_t) ~(ignored | (bytes - s->size))));
-    return x64_jump(s->a, IF_NOT_ZERO, s->give_up);
+    return x64_jump(s->a, IF_NOT_ZERO, 0);
 }
 
 void find_slot(struct bus_stub *s)

@@ -26,12 +26,12 @@ struct bus_stub {
     bool is_out_of_reach;
 };
 
-/* For accesses of a size, where `first` is the helper's stub for bytes. Borrows three registers. */
-struct bus_stub bus_stub_begin(struct recompiler *r, enum stub first, unsigned size);
+/* Borrows three registers. */
+struct bus_stub bus_stub_begin(struct recompiler *r, enum stub helper, unsigned size);
 void bus_stub_borrow(struct bus_stub *s, unsigned more);
 void bus_stub_return(const struct bus_stub *s);
 
-/* Returns the place to call. */
+/* Gives up, and returns the place to call. */
 uint32_t bus_stub_end(const struct bus_stub *s);
 
 /* Anything in the host's memory. If it is too far from the state, the stub is of no use. */

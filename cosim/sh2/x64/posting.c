@@ -94,19 +94,22 @@ static void append_event(struct bus_stub *s, const struct sh2_posting *posting)
     X64(a, MOV, next, WIDE(RAX));
 }
 
-/* Puts off the store's end, which is in RAX. */
+/* Puts off the store's end, which is in RAX. The host need not wait for the new `drained_at`, since
+ * a store to an empty FIFO is never held. */
 static void pass_fifo(struct bus_stub *s, const struct sh2_posting *posting)
 {
     struct assembler *a = s->a;
     struct x64_operand drained_at = host(s, posting->drained_at, 8);
+    int drain_cycles = posting->drain_cycles[s->size / 4];
+    assert(drain_cycles <= posting->backlog_cycles);
     X64(a, MOV, WIDE(RCX), drained_at);
+    X64(a, LEA, WIDE(RDX), x64_mem(RCX, drain_cycles - posting->backlog_cycles, 8));
+    X64(a, CMP, WIDE(RDX), WIDE(RAX));
+    X64(a, CMOVNLE, WIDE(RAX), WIDE(RDX));
     X64(a, CMP, WIDE(RCX), TIME);
     X64(a, CMOVB, WIDE(RCX), TIME);
-    X64(a, ADD, WIDE(RCX), x64_imm(posting->drain_cycles[s->size / 4]));
+    X64(a, ADD, WIDE(RCX), x64_imm(drain_cycles));
     X64(a, MOV, drained_at, WIDE(RCX));
-    X64(a, SUB, WIDE(RCX), x64_imm(posting->backlog_cycles));
-    X64(a, CMP, WIDE(RCX), WIDE(RAX));
-    X64(a, CMOVNLE, WIDE(RAX), WIDE(RCX));
 }
 
 static void commit(struct bus_stub *s, const struct sh2_posting *posting, bool hit)
@@ -162,13 +165,12 @@ static void write_posting(struct bus_stub *s, const struct sh2_posting *posting)
 uint32_t write_posted_store(struct recompiler *r, unsigned size)
 {
     const struct sh2_shortcuts *shortcuts = &r->cpu.bus.shortcuts;
-    struct bus_stub s = bus_stub_begin(r, STUB_STORE_1, size);
+    struct bus_stub s = bus_stub_begin(r, STUB_STORE_1 + size / 2, size);
     for (unsigned n = 0; n < SH2_POSTINGS; n++) {
         const struct sh2_posting *posting = &shortcuts->postings[n];
         uint32_t elsewhere = test_range(&s, RSI, posting->start, posting->bytes, THROUGH_BIT);
         write_posting(&s, posting);
-        if (n + 1 < SH2_POSTINGS)
-            x64_aim(s.a, elsewhere, s.a->at);
+        x64_aim(s.a, elsewhere, s.a->at);
     }
     return bus_stub_end(&s);
 }

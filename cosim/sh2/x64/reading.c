@@ -1,15 +1,17 @@
-/* Loads from the bus's RAM and ROM, as sh2_read_through() and sh2_read_miss() make them. The value
- * goes to EAX. */
+/* Reads of the bus's RAM and ROM, as sh2_read_through() and sh2_read_miss() make them: a load's,
+ * whose value goes to EAX, and the fetch that a block needs before it may run. */
 #include "cosim/sh2/x64/bus_stub.h"
 
 #define SPARE R8
 #define OFFSET RCX /* in the memory */
 #define VICTIM RSI
+#define LINE_FIELD(base, field) \
+    x64_mem(base, offsetof(struct sh2_code_line, field), sizeof((struct sh2_code_line *)0)->field)
 
 struct reader {
     struct bus_stub s;
     const struct sh2_shortcuts *bus;
-    bool is_rom;
+    bool is_rom, is_fetch;
 };
 
 static unsigned cycles_of(const struct reader *p, unsigned bytes)
@@ -77,8 +79,7 @@ static void trace_read(struct reader *p)
     x64_aim(s->a, is_literal, s->a->at);
 }
 
-/* Leaves the time at which the read ends in HOST_NOW. */
-static void take_value(struct reader *p, unsigned bytes)
+static void take_value(struct reader *p)
 {
     struct bus_stub *s = &p->s;
     struct assembler *a = s->a;
@@ -88,8 +89,13 @@ static void take_value(struct reader *p, unsigned bytes)
     trace_read(p);
     x64_emit(a, s->size == 4 ? ZYDIS_MNEMONIC_MOV : ZYDIS_MNEMONIC_MOVSX,
              (struct x64_operand[2]){EAX, x64_reg(RCX, s->size)});
-    X64(a, LEA, WIDE(HOST_NOW), x64_mem(RDI, cycles_of(p, bytes), 8));
-    occupy_bus(s, HOST_NOW);
+}
+
+/* Leaves the time at which the read ends in HOST_NOW. */
+static void end_read(struct reader *p, unsigned bytes)
+{
+    X64(p->s.a, LEA, WIDE(HOST_NOW), x64_mem(RDI, cycles_of(p, bytes), 8));
+    occupy_bus(&p->s, HOST_NOW);
 }
 
 static void finish(struct reader *p)
@@ -110,7 +116,8 @@ static void read_through(struct reader *p)
         X64(s->a, ROL, x64_reg(HOST_NOW, 2), x64_reg(OFFSET, 1));
         mark_read(p, RSI, true);
     }
-    take_value(p, s->size);
+    take_value(p);
+    end_read(p, s->size);
     finish(p);
 }
 
@@ -123,15 +130,47 @@ static void rank_way(struct assembler *a, enum x64_register rank, unsigned way)
         X64(a, OR, WIDE(rank), x64_imm(SH2_CACHE_WAYS - 1 - way));
 }
 
-/* As sh2_cache_victim(), which must know of the fetch of the load itself. Uses R9 and R10. */
-static void find_victim(struct assembler *a)
+/* The choice of a victim must know of the fetch of the load itself. */
+static void note_own_fetch(struct assembler *a)
 {
-    static_assert(SH2_CACHE_WAYS == 1 << 2 && SH2_CACHE_SETS == 1 << 6, "the shifts here");
     X64(a, MOV, WIDE(R9), SITE_FIELD(line));
-    X64(a, MOV, WIDE(R9), x64_mem(R9, offsetof(struct sh2_code_line, used), 8));
+    X64(a, MOV, WIDE(R9), LINE_FIELD(R9, used));
     X64(a, MOVZX, ESI, SITE_FIELD(fetched));
     X64(a, ADD, WIDE(RSI), WIDE(HOST_NOW));
     X64(a, MOV, x64_mem(R9, 0, 8), WIDE(RSI));
+}
+
+/* Gives up if the block has been dropped, or unless sh2_code_is_in() would hold after the fill. */
+static void require_same_code(struct reader *p)
+{
+    struct assembler *a = p->s.a;
+    X64(a, MOV, WIDE(R9), SITE_FIELD(block));
+    X64(a, CMP, x64_mem(R9, offsetof(struct block, body), 4), x64_imm(0));
+    x64_jump(a, IF_ZERO, p->s.give_up);
+    X64(a, MOV, WIDE(R9), SITE_FIELD(line));
+    for (int half = 0; half < SH2_LINE_BYTES; half += 8) {
+        X64(a, MOV, WIDE(RSI), bytes_at(p, SPARE, half, 8));
+        X64(a, XOR, WIDE(RSI), x64_resize(LINE_FIELD(R9, bytes[half]), 8));
+        X64(a, TEST, x64_resize(LINE_FIELD(R9, mask[half]), 8), WIDE(RSI));
+        x64_jump(a, IF_NOT_ZERO, p->s.give_up);
+    }
+}
+
+/* As bind_line(). */
+static void bind_to_victim(struct assembler *a)
+{
+    X64(a, MOV, WIDE(R9), SITE_FIELD(line));
+    X64(a, MOV, code_line_of(VICTIM), WIDE(R9));
+    X64(a, MOV, LINE_FIELD(R9, absence), x64_imm(0));
+    X64(a, MOV, LINE_FIELD(R9, slot), x64_reg(VICTIM, 4));
+    X64(a, LEA, WIDE(RAX), SLOT_FIELD(VICTIM, used, 8));
+    X64(a, MOV, LINE_FIELD(R9, used), WIDE(RAX));
+}
+
+/* As sh2_cache_victim(). Leaves the way in R9, and uses R10. */
+static void find_victim(struct assembler *a)
+{
+    static_assert(SH2_CACHE_WAYS == 1 << 2 && SH2_CACHE_SETS == 1 << 6, "the shifts here");
     X64(a, MOV, ESI, EAX);
     X64(a, SHR, ESI, x64_imm(LINE_SHIFT));
     X64(a, AND, ESI, x64_imm(SH2_CACHE_SETS - 1));
@@ -201,7 +240,7 @@ static void read_miss(struct reader *p)
     struct bus_stub *s = &p->s;
     struct assembler *a = s->a;
     X64(a, MOVZX, ESI, STATE_FIELD(units.ccr));
-    X64(a, AND, ESI, x64_imm(CCR_CE | CCR_OD));
+    X64(a, AND, ESI, x64_imm(CCR_CE | (p->is_fetch ? CCR_ID : CCR_OD)));
     X64(a, CMP, ESI, x64_imm(CCR_CE));
     x64_jump(a, IF_NOT_ZERO, s->give_up);
     find_slot(s);
@@ -218,30 +257,50 @@ static void read_miss(struct reader *p)
     await_bus(s, true, cycles_of(p, SH2_LINE_BYTES));
     reach(p);
     bus_stub_borrow(s, 2);
+    if (p->is_fetch)
+        require_same_code(p);
+    else
+        note_own_fetch(a);
     find_victim(a);
     release_victim(s);
     fill_victim(p);
-    take_value(p, SH2_LINE_BYTES);
+    if (p->is_fetch)
+        bind_to_victim(a);
+    else
+        take_value(p);
+    end_read(p, SH2_LINE_BYTES);
     X64(a, MOV, SLOT_FIELD(VICTIM, used, 8), WIDE(HOST_NOW));
     finish(p);
 }
 
+/* Runs on, to the code that follows, if the address is elsewhere. */
+static void try_read(struct reader *p, bool is_rom, bool is_through)
+{
+    const struct bus_stub begun = p->s;
+    uint32_t start = is_rom ? p->bus->rom.start : p->bus->ram.start;
+    uint32_t elsewhere = test_range(&p->s, OFFSET, is_through ? start | THROUGH_BIT : start,
+                                    is_rom ? p->bus->rom.span : p->bus->ram.bytes, 0);
+    p->is_rom = is_rom;
+    (is_through ? read_through : read_miss)(p);
+    p->s.give_up = begun.give_up;
+    p->s.borrowed = begun.borrowed;
+    x64_aim(p->s.a, elsewhere, p->s.a->at);
+}
+
 uint32_t write_direct_load(struct recompiler *r, unsigned size)
 {
-    const struct sh2_shortcuts *bus = &r->cpu.bus.shortcuts;
-    struct reader p = {bus_stub_begin(r, STUB_LOAD_1, size), bus, false};
-    const struct bus_stub begun = p.s;
-    for (unsigned n = 0; n < 4; n++) {
-        bool is_through = n % 2;
-        p.is_rom = n / 2;
-        uint32_t start = p.is_rom ? bus->rom.start : bus->ram.start;
-        uint32_t elsewhere = test_range(&p.s, OFFSET, is_through ? start | THROUGH_BIT : start,
-                                        p.is_rom ? bus->rom.span : bus->ram.bytes, 0);
-        (is_through ? read_through : read_miss)(&p);
-        p.s.give_up = begun.give_up;
-        p.s.borrowed = begun.borrowed;
-        if (n < 3)
-            x64_aim(p.s.a, elsewhere, p.s.a->at);
-    }
+    struct reader p = {bus_stub_begin(r, STUB_LOAD_1 + size / 2, size),
+                       .bus = &r->cpu.bus.shortcuts};
+    for (unsigned n = 0; n < 4; n++)
+        try_read(&p, n / 2, n % 2);
+    return bus_stub_end(&p.s);
+}
+
+uint32_t write_direct_fetch(struct recompiler *r)
+{
+    struct reader p = {bus_stub_begin(r, STUB_REFUSED, 2), &r->cpu.bus.shortcuts, .is_fetch = true};
+    X64(p.s.a, MOV, EAX, SITE_FIELD(pc));
+    try_read(&p, false, false);
+    try_read(&p, true, false);
     return bus_stub_end(&p.s);
 }

@@ -203,6 +203,7 @@ void write_stubs(struct recompiler *r);
 
 uint32_t write_posted_store(struct recompiler *r, unsigned size);
 uint32_t write_direct_load(struct recompiler *r, unsigned size);
+uint32_t write_direct_fetch(struct recompiler *r);
 
 /* translate.c */
 

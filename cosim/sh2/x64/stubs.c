@@ -236,6 +236,18 @@ static void call_helper_from_block(struct assembler *a, uintptr_t helper)
     X64(a, POP, WIDE(RCX));
 }
 
+/* A profile needs every read. */
+static void write_shortcuts(struct recompiler *r)
+{
+    for (unsigned size = 1; size <= 4; size *= 2)
+        r->stubs[STUB_STORE_1 + size / 2] = write_posted_store(r, size);
+    if (profiling_is_on(r->cpu.trace))
+        return;
+    for (unsigned size = 1; size <= 4; size *= 2)
+        r->stubs[STUB_LOAD_1 + size / 2] = write_direct_load(r, size);
+    r->stubs[STUB_REFUSED] = write_direct_fetch(r);
+}
+
 void write_stubs(struct recompiler *r)
 {
     static const uint8_t kept[] = {RBX, RBP, R12, R13, R14, R15};
@@ -296,9 +308,6 @@ void write_stubs(struct recompiler *r)
         X64(a, MOV, x64_mem(RSP, 0, 8), WIDE(RAX));
         X64(a, RET, {0});
     }
-    for (unsigned size = 1; size <= 4 && r->cpu.bus.shortcuts.are_open; size *= 2) {
-        r->stubs[STUB_STORE_1 + size / 2] = write_posted_store(r, size);
-        if (!profiling_is_on(r->cpu.trace))
-            r->stubs[STUB_LOAD_1 + size / 2] = write_direct_load(r, size);
-    }
+    if (r->cpu.bus.shortcuts.are_open)
+        write_shortcuts(r);
 }

@@ -295,7 +295,8 @@ static void translate_entry(struct recompiler *r, struct block *block)
     x64_jump(a, IF_NO_CARRY, block->refusal);
     uint32_t admitted = a->at;
     x64_switch_section(a);
-    pass_site(r, (struct site){.block = block});
+    pass_site(r, (struct site){&block->line->code, .block = block, .rest = block->span,
+                               .pc = (uint32_t)block->key});
     x64_call(a, r->stubs[STUB_REFUSED]);
     x64_jump(a, ALWAYS, admitted);
     x64_switch_section(a);
