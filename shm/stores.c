@@ -5,7 +5,7 @@
 
 /* Between two busy actors the turn changes every few stores, at no foreseeable place. So merging
  * takes no branch, but for a stride of this many that one actor has to itself. */
-enum { STRIDE = 8 };
+enum { STRIDE = 8, MERGED_STEPS = 16 };
 
 struct span {
     const struct bus_event *next, *end;
@@ -62,10 +62,17 @@ ALWAYS_INLINE void merge(uint8_t *memory, struct undo_log *undo, struct span a, 
                 next = apply_one(memory, undo, next, a.next++, count);
             continue;
         }
-        size_t steps = stamp_min(STRIDE, stamp_min(a.end - a.next, b.end - b.next));
+        /* Each stamp is loaded a step before it may be needed, so that the choice never waits. */
+        size_t steps = stamp_min(MERGED_STEPS, stamp_min(a.end - a.next, b.end - b.next) - 1);
+        uint64_t a_due = a.next->stamp, b_due = b.next->stamp;
+        if (!steps)
+            next = apply_one(memory, undo, next, a_due < b_due ? a.next++ : b.next++, count);
         while (steps--) {
-            uintptr_t takes_a = -(uintptr_t)(a.next->stamp < b.next->stamp);
+            uint64_t a_then = a.next[1].stamp, b_then = b.next[1].stamp;
+            uintptr_t takes_a = -(uintptr_t)(a_due < b_due);
             const struct bus_event *event = takes_a ? a.next : b.next;
+            a_due ^= (a_due ^ a_then) & takes_a;
+            b_due ^= (b_due ^ b_then) & ~takes_a;
             a.next += takes_a & 1;
             b.next += takes_a + 1;
             next = apply_one(memory, undo, next, event, count);
