@@ -85,7 +85,7 @@ void outbox_send_status(struct actor *actor, const struct bus_status *status)
     actor->owed_wakes |= 1u << BUS_DAEMON | bus_actors(&actor->bus) |
                          (status->halted_at == actor->stop ? 1u << BUS_OBSERVER : 0);
     /* A wake-up is dear, so while this actor has work the sleepers hear of it only now and then. */
-    if (status->clock - actor->woke_at >= bus_stamp(actor->bus.segment->plan.window / 2, 0))
+    if (status->clock - actor->woke_at >= bus_stamp(actor->bus.segment->plan.window / 4, 0))
         wake(actor);
 }
 

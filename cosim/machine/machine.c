@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 enum {
-    DEFAULT_LOG_BYTES = 1 << 20,
+    DEFAULT_LOG_BYTES = 1 << 19,
     MAX_LOG_BYTES = 1 << 26,
     FREE_TURN_CYCLES = 256,
     FREE_SKEW_CYCLES = 2048,
