@@ -1,7 +1,8 @@
 #include "shm/replica.h"
 
-/* An image that has gone unread for this many windows is cheaper to copy anew than to keep up. */
-enum { IDLE_WINDOWS = 2 };
+/* To copy an image anew costs about as much as to keep it up through a store for each so many of
+ * its bytes. */
+enum { BYTES_FOR_A_STORE = 16, RECENT_WINDOWS = 2 };
 
 static uint64_t channel_due(const struct actor *actor, unsigned channel)
 {
@@ -109,12 +110,26 @@ void replica_deactivate(struct actor *actor, unsigned memory)
         actor->inbox.lazy |= 1u << channel;
 }
 
+/* Whether it has been kept up, unread, for more than a new copy would cost. */
+static bool is_idle(struct actor *actor, unsigned memory, uint64_t floor)
+{
+    struct image *image = &actor->images[memory];
+    const struct queue *queues = actor->inbox.queues[BUS_MEMORY + memory];
+    uint64_t stores = 0;
+    for (unsigned from = 0; from < actor->inbox.actor_count; from++)
+        stores += queue_place(&queues[from], queues[from].next) / sizeof(struct bus_event);
+    const struct bus_plan *plan = &actor->bus.segment->plan;
+    /* A loop's record may still need what it read lately. */
+    if (image->read_at + bus_stamp(RECENT_WINDOWS * plan->window, 0) >= floor)
+        image->stores_at_read = stores;
+    return stores > image->stores_at_read + plan->memory_bytes[memory] / BYTES_FOR_A_STORE;
+}
+
 static void tidy_image(struct actor *actor, unsigned memory, const struct checkpoint *oldest,
                        uint64_t floor)
 {
     struct image *image = &actor->images[memory];
-    uint64_t idle = bus_stamp(IDLE_WINDOWS * actor->bus.segment->plan.window, 0);
-    if (image->active && image->read_at + idle < floor)
+    if (image->active && is_idle(actor, memory, floor))
         replica_deactivate(actor, memory);
     if (image->active && !actor->in_lockstep)
         replica_catch_up_memory(actor, memory, floor);

@@ -73,7 +73,7 @@ struct sh2 {
     unsigned on_chip_level; /* of the highest on-chip request */
     enum sh2_source on_chip_source;
     bool dma_active;
-    bool skip_loops;
+    bool skip_loops, is_limit_calm;
     bool is_stepped;     /* see profiling_steps() */
     bool has_other_port; /* than sh2_memory_port */
     struct trace *trace;

@@ -336,8 +336,9 @@ static bool try_skip(struct sh2 *cpu, struct loop_candidate *loop, uint32_t bran
             cpu->until = time_max(cpu->until, cpu->state->now + period);
             sh2_set_deadline(cpu);
         }
-        if ((steady - now) / period < loop->room && steady < cpu->reach) {
-            /* What it reads is about to change, so the passes up to then tell nothing. */
+        bool is_calm = cpu->is_limit_calm && steady == cpu->skip_limit;
+        if ((steady - now) / period < loop->room && !is_calm) {
+            /* Something is about to happen, so the passes up to then tell nothing. */
             give_up(cpu, ENDED_POLL_BACKOFF);
             int32_t *patience = &watch->patience[loop_index(branch)];
             if (*patience <= runs_last)

@@ -161,9 +161,10 @@ void sh2_stop(struct sh2 *cpu, uint64_t until)
     cpu->deadline = time_min(cpu->deadline, until);
 }
 
-void sh2_set_skip_limit(struct sh2 *cpu, uint64_t time)
+void sh2_set_skip_limit(struct sh2 *cpu, uint64_t time, bool is_calm)
 {
     cpu->skip_limit = time;
+    cpu->is_limit_calm = is_calm;
 }
 
 void sh2_hold(struct sh2 *cpu, uint64_t until)

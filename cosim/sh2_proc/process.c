@@ -58,7 +58,7 @@ static void run_once(struct sh2_board *board, uint64_t until, uint64_t skip_limi
     until = next_look(board, until);
 
     if (side->phase == SH2_RUNNING && now(board) >= faults->held_until) {
-        sh2_set_skip_limit(board->cpu, skip_limit);
+        sh2_set_skip_limit(board->cpu, skip_limit, skip_limit < side->sample_at);
         sh2_run(board->cpu, until);
     } else if (side->phase == SH2_RUNNING && sh2_dma_is_fed(board->cpu)) {
         /* A hold stands for more code, which would not keep the DMAC from the FIFO or from PWM. */

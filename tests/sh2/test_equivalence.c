@@ -9,7 +9,7 @@ enum { SEEDS = 150, EVENTS = 60, MOST_GAP = 6000 };
 /* Cuts the time up to `end` into runs by `cuts`; into one if that is NULL. */
 static void run_until(struct rig *rig, uint64_t end, uint64_t *cuts)
 {
-    sh2_set_skip_limit(rig->cpu, cuts && random_below(cuts, 2) ? end : 0);
+    sh2_set_skip_limit(rig->cpu, cuts && random_below(cuts, 2) ? end : 0, end % 2);
     while (rig->state.now < end) {
         uint64_t length = cuts ? 1 + random_below(cuts, random_below(cuts, 2) ? 40 : 2000) : end;
         sh2_run(rig->cpu, time_min(end, rig->state.now + length));

@@ -88,7 +88,7 @@ START_TEST(skipping_outlasts_short_runs_up_to_the_gate)
     enum { LIMIT = 100000, GATE = 50000 };
     rig_assemble(bench, RIG_CODE, "mov.l @r1,r0; bra .-2; nop");
     chip->r[1] = THROUGH + RIG_DATA;
-    sh2_set_skip_limit(bench->cpu, LIMIT);
+    sh2_set_skip_limit(bench->cpu, LIMIT, false);
     bench->skip_bound = GATE;
     while (chip->now < GATE / 2)
         sh2_run(bench->cpu, chip->now + 1);
