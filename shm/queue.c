@@ -9,15 +9,11 @@ void queue_reserve(struct queue *queue, size_t bytes)
     size_t cursor = (size_t)(queue->cursor - queue->start);
     size_t used = (size_t)(queue->next - queue->start);
     size_t capacity = (size_t)(queue->end - queue->start);
-    uint8_t *old = queue->start;
     capacity = used + bytes > 2 * capacity ? used + bytes : 2 * capacity;
-    queue->start = alloc_checked(malloc(capacity));
+    queue->start = alloc_checked(realloc(queue->start, capacity));
     queue->cursor = queue->start + cursor;
     queue->next = queue->start + used;
     queue->end = queue->start + capacity;
-    if (used)
-        memcpy(queue->start, old, used);
-    free(old);
 }
 
 uint8_t *queue_find(const struct queue *queue, uint64_t stamp)

@@ -194,8 +194,9 @@ bool sh2_execute(struct sh2 *cpu, uint16_t opcode);
 /* Likewise, and goes on until it has jumped, left the line or reached `deadline`. */
 void sh2_interpret_line(struct sh2 *cpu, uint16_t opcode);
 
-/* Runs until `deadline`. */
+/* Runs until `deadline`; the second, also only while code comes past the cache. */
 void sh2_interpret(struct sh2 *cpu);
+void sh2_interpret_uncached(struct sh2 *cpu);
 
 /* exceptions.c */
 

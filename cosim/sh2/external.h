@@ -61,6 +61,21 @@ ALWAYS_INLINE uint32_t sh2_read_through(struct sh2 *cpu, uint32_t address, unsig
     return sh2_end_read(cpu, address, size, flags, sh2_read_bus(cpu, address, size));
 }
 
+/* Code comes from the bus a longword at a time. The state's `prefetch_pc` has been taken. */
+ALWAYS_INLINE uint16_t sh2_fetch_uncached(struct sh2 *cpu, uint32_t address, uint32_t prefetch_pc)
+{
+    struct sh2_state *state = cpu->state;
+    if (prefetch_pc && prefetch_pc == address)
+        return state->prefetch;
+    struct sh2_read read = sh2_read_bus(cpu, address & ~3U, 4);
+    sh2_finish_read(state, read.cycles);
+    if (address & 2)
+        return (uint16_t)read.value;
+    state->prefetch_pc = address + 2;
+    state->prefetch = (uint16_t)read.value;
+    return read.value >> 16;
+}
+
 /* `disable` is CCR_ID for code and CCR_OD for data. */
 ALWAYS_INLINE bool sh2_would_fill(const struct sh2 *cpu, uint32_t address, unsigned disable)
 {

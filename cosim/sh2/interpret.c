@@ -1,6 +1,6 @@
 /* The interpreter, which is the reference for the recompiler. An instruction is fetched, stalls,
  * makes its accesses and then spends its cycles. PC is its own address throughout. */
-#include "cosim/sh2/access.h"
+#include "cosim/sh2/external.h"
 
 enum { SBYCR_STANDBY = 1 << 7, TAS_BIT = 0x80 };
 
@@ -360,4 +360,15 @@ void sh2_interpret(struct sh2 *cpu)
     do
         execute(cpu, sh2_fetch(cpu, state->pc));
     while (state->now < cpu->deadline);
+}
+
+void sh2_interpret_uncached(struct sh2 *cpu)
+{
+    struct sh2_state *state = cpu->state;
+    while (state->now < cpu->deadline && sh2_is_external(cpu, state->pc, 2) &&
+           !sh2_is_cached(state, state->pc)) {
+        uint32_t prefetch_pc = state->prefetch_pc;
+        state->prefetch_pc = 0;
+        execute(cpu, sh2_fetch_uncached(cpu, state->pc, prefetch_pc));
+    }
 }

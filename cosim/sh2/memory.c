@@ -144,24 +144,11 @@ static void write_data(struct sh2 *cpu, uint32_t address, unsigned size, unsigne
         write_cache(cpu, address, size, flags, value);
 }
 
-/* Code comes from the bus a longword at a time. */
-static uint16_t fetch_uncached(struct sh2 *cpu, uint32_t address)
-{
-    struct sh2_state *state = cpu->state;
-    struct sh2_read read = sh2_read_bus(cpu, address & ~3U, 4);
-    sh2_finish_read(state, read.cycles);
-    if (address & 2)
-        return (uint16_t)read.value;
-    state->prefetch_pc = address + 2;
-    state->prefetch = (uint16_t)read.value;
-    return read.value >> 16;
-}
-
 static uint16_t fetch(struct sh2 *cpu, uint32_t address)
 {
     struct sh2_state *state = cpu->state;
     unsigned partition = sh2_partition(address);
-    bool prefetched = state->prefetch_pc && state->prefetch_pc == address;
+    uint32_t prefetch_pc = state->prefetch_pc;
     state->prefetch_pc = 0;
     if (address & 1 || (partition > PARTITION_THROUGH && partition != PARTITION_DATA_ARRAY)) {
         sh2_raise_fault(cpu, VECTOR_ADDRESS_ERROR, address, 2, 0);
@@ -176,7 +163,7 @@ static uint16_t fetch(struct sh2 *cpu, uint32_t address)
         if (!(state->units.ccr & CCR_ID))
             return sh2_read_miss(cpu, TRACE_FETCH, address, 2, 0);
     }
-    return prefetched ? state->prefetch : fetch_uncached(cpu, address);
+    return sh2_fetch_uncached(cpu, address, prefetch_pc);
 }
 
 const struct sh2_port sh2_memory_port = {read_data, write_data, fetch};

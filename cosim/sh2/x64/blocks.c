@@ -192,6 +192,8 @@ const void *find_code(struct recompiler *r, struct block *block)
         if (block && may_run(r, block))
             return r->assembler.runnable + block->body;
         sh2_interpret_line(cpu, opcode);
+        if (!sh2_is_cached(state, state->pc))
+            sh2_interpret_uncached(cpu);
     }
     return NULL;
 }
