@@ -82,9 +82,8 @@ static void restore_channel(struct actor *actor, unsigned channel,
         for (unsigned part = 0; part < BUS_PARTS; part++)
             actor->part_writes[part] = stamp_min(actor->part_writes[part], checkpoint->stamp);
     } else if (actor->images[channel - BUS_MEMORY].active) {
-        struct image *image = &actor->images[channel - BUS_MEMORY];
-        image_undo_to(image, checkpoint->image_moments[channel - BUS_MEMORY]);
-        image->applied_at = stamp_min(image->applied_at, checkpoint->stamp);
+        image_undo_to(&actor->images[channel - BUS_MEMORY],
+                      checkpoint->image_moments[channel - BUS_MEMORY]);
     } else {
         return;
     }

@@ -14,8 +14,7 @@ void image_rewind(struct image *image, size_t bytes)
 {
     if (image->read_at)
         memset(image->lines, 0, bytes / BUS_LINE_BYTES * sizeof *image->lines);
-    image->undo.count = image->forgotten = image->read_at = image->applied_at = 0;
-    image->stores_at_read = 0;
+    image->undo.count = image->forgotten = image->read_at = image->stores_at_read = 0;
 }
 
 void image_undo_to(struct image *image, uint64_t moment)

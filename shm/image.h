@@ -20,7 +20,7 @@ struct image {
     uint8_t *bytes;
     struct image_line *lines;
     uint64_t applied_to; /* all stores before this stamp are applied; 0 has each read ask */
-    uint64_t read_at, applied_at;
+    uint64_t read_at;
     uint64_t stores_at_read; /* about how many had been queued when a read was last recent */
     struct undo_log undo;
     uint64_t forgotten; /* records dropped from the front of `undo` */

@@ -66,7 +66,6 @@ void replica_catch_up_memory(struct actor *actor, unsigned memory, uint64_t limi
             size_t count = queues_take_events(actor_own_queue(actor, channel), 1, limit, &events);
             stores_apply(image->bytes, undo, events, count);
         }
-        image->applied_at = stamp_max(image->applied_at, limit);
     }
     /* The actor may yet store at the stamp of a read. */
     if (!actor->in_lockstep && limit)

@@ -43,6 +43,16 @@ static void refold_from(struct verdict *verdict, unsigned channel, uint64_t stam
     verdict->refold_from[channel] = stamp_min(verdict->refold_from[channel], stamp);
 }
 
+static bool has_applied_after(const struct inbox *inbox, unsigned channel, uint64_t stamp)
+{
+    for (unsigned from = 0; from < inbox->actor_count; from++) {
+        const struct queue *queue = &inbox->queues[channel][from];
+        if (queue->cursor > queue->start && item_stamp(queue->cursor - queue->item_bytes) > stamp)
+            return true;
+    }
+    return false;
+}
+
 static void test_fresh_stores(struct actor *actor, struct verdict *verdict, unsigned channel,
                               const struct queue *queue, const struct bus_event *events)
 {
@@ -50,7 +60,7 @@ static void test_fresh_stores(struct actor *actor, struct verdict *verdict, unsi
     if (!image->active)
         return;
     uint64_t overtaken = image_mark_stores(image, events, (const void *)queue->next);
-    if (overtaken < image->applied_at)
+    if (has_applied_after(&actor->inbox, channel, overtaken))
         refold_from(verdict, channel, overtaken);
     uint64_t limit = stamp_min(verdict->rerun_from, image->read_at);
     if (events->stamp < limit)

@@ -20,8 +20,7 @@ static void address_to_eax(struct assembler *a, unsigned base, unsigned index, i
 /* For the slot in ECX. */
 static void note_hit(struct translation *t)
 {
-    X64(t->a, LEA, WIDE(RDX), x64_mem(HOST_NOW, t->site.issued, 8));
-    X64(t->a, MOV, CACHE_FIELD(used, 8, 8), WIDE(RDX));
+    store_time(t->a, CACHE_FIELD(used, 8, 8), t->site.issued, RDX);
 }
 
 /* As sh2_try_hit(), for the address in EAX, which a miss leaves there. Returns the data. */

@@ -174,6 +174,15 @@ static inline void swap_ecx(struct assembler *a, unsigned size)
         X64(a, BSWAP, ECX);
 }
 
+/* Stores the time so many cycles into the block. This leaves the host's flags alone. */
+static inline void store_time(struct assembler *a, struct x64_operand to, uint64_t cycles,
+                              enum x64_register scratch)
+{
+    if (cycles)
+        X64(a, LEA, WIDE(scratch), x64_mem(HOST_NOW, (int64_t)cycles, 8));
+    X64(a, MOV, to, WIDE(cycles ? scratch : HOST_NOW));
+}
+
 /* blocks.c */
 
 /* Finds or makes the line at `address`, if its code can be had from the cache or its array. */

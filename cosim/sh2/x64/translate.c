@@ -98,8 +98,7 @@ static void note_fetch(struct translation *t)
     if (sh2_partition(t->site.pc) != PARTITION_CACHED)
         return;
     X64(t->a, MOV, WIDE(RCX), own(t->r, &t->site.line->used, 8));
-    X64(t->a, LEA, WIDE(RAX), x64_mem(HOST_NOW, t->site.fetched, 8));
-    X64(t->a, MOV, x64_mem(RCX, 0, 8), WIDE(RAX));
+    store_time(t->a, x64_mem(RCX, 0, 8), t->site.fetched, RAX);
 }
 
 static void spend_time(struct translation *t)
