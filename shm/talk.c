@@ -24,7 +24,8 @@ static void carry_on(struct actor_talk *talk, uint64_t stamp)
 void talk_begin(struct actor *actor, unsigned channel, const struct bus_event *cause)
 {
     struct actor_talk *talk = &actor->ahead.talk;
-    if (!actor->model.hear || !cause->stamp)
+    bool has_writer = cause->stamp != 0; /* a rerun that the model asks for names no event */
+    if (!actor->model.hear || !has_writer)
         return;
     talk->partners |= 1u << stamp_actor(cause->stamp);
     if (channel == BUS_CONTROL)
