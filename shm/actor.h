@@ -31,12 +31,6 @@ static inline uint64_t actor_stamp(const struct actor *actor, uint64_t time)
     return bus_stamp(stamp_min(time, actor->ceiling), actor->bus.self);
 }
 
-/* Whether the next post needs no allocation. */
-static inline bool actor_has_room(struct actor *actor, unsigned channel)
-{
-    return queue_has_room(actor_own_queue(actor, channel), sizeof(struct bus_event));
-}
-
 static inline void actor_post(struct actor *actor, unsigned channel, uint64_t time, uint32_t tag,
                               uint32_t value)
 {

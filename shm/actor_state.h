@@ -40,7 +40,7 @@ struct actor_model {
     /* Optional, for talk.h. News has come during a read at this time. The model makes its
      * actor_depend() calls, and drops what it has been told by actor_next_change(). */
     void (*hear)(void *context, uint64_t time);
-    uint32_t talk_parts; /* those that it never uses before its actor_read_parts() */
+    uint32_t talk_parts; /* those that it always reads before it uses them */
 };
 
 struct checkpoint {

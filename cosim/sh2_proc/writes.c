@@ -78,7 +78,8 @@ static uint32_t write_bus(void *context, uint32_t address, unsigned size, uint32
         cycles = write_registers(board, place.offset, size, value);
     else
         cycles = write_elsewhere(board, time, place, size, value);
-    posted(board);
+    if (place.target == MARS_REGISTERS || !actor_may_batch(&board->adapter.actor))
+        posted(board);
     return cycles + board->state->side.contention_cycles;
 }
 
