@@ -316,7 +316,8 @@ static void group_4(struct decoder *d)
     bool on_register = !(d->opcode & 0x38);
     if ((row & 0x01c0) == 0x01c0) { /* LEA */
         d->r[M68K_A0 + d->upper] = operand_of(d, 4).value;
-    } else if (row & 0x0100 || d->opcode == 0x4afc || row == 0x42c0 || row == 0x4800) {
+    } else if (row & 0x0100 || d->opcode == 0x4afc || row == 0x42c0 || row == 0x4800 ||
+               row == 0x4c00 || row == 0x4c40) {
         d->step.exit = EXIT_LOST;
     } else if (d->upper == 7) {
         control(d);
