@@ -5,7 +5,6 @@
 #include "shm/pace.h"
 #include "shm/rewind.h"
 #include "shm/settle.h"
-#include "shm/wait.h"
 
 void actor_init(struct actor *actor, const struct bus *bus, const struct actor_model *model)
 {
@@ -93,8 +92,7 @@ static bool step(struct actor *actor)
     if (now >= limit || (!actor->in_lockstep && pace_should_wait(actor)))
         return false;
 
-    actor->counters->hand_offs += actor->bus.wait.rounds > 0;
-    bus_wait_over(&actor->bus);
+    outbox_end_wait(actor);
     uint64_t clock = actor_clock(actor);
     if (!actor->in_lockstep && actor->ahead.checkpoints[actor->ahead.count - 1].stamp < clock)
         ahead_checkpoint(actor, clock);

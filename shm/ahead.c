@@ -144,6 +144,20 @@ static void retract(struct actor *actor, uint64_t stamp)
         ahead->retract_from = stamp_min(ahead->retract_from, stamp);
 }
 
+/* The others hold these events as the first run made them, perhaps in a skipped loop whose writes
+ * are right only if nobody else wrote there meanwhile. So they count as reads too. */
+static void count_as_sent(struct actor *actor, unsigned channel, uint64_t place, uint64_t before)
+{
+    const struct queue *own = actor_own_queue(actor, channel);
+    const struct bus_event *events = (const void *)queue_at(own, place);
+    const struct bus_event *end = (const void *)queue_find(own, before);
+    actor->sent[channel] = queue_place(own, (const void *)end);
+    if (channel == BUS_CONTROL && events < end)
+        parts_mark_events(actor->part_reads, events, (size_t)(end - events));
+    else if (channel != BUS_CONTROL && actor->images[channel - BUS_MEMORY].active)
+        image_mark_stores_read(&actor->images[channel - BUS_MEMORY], events, end);
+}
+
 /* The rerun up to `stamp` makes the writes that it did before, and the others keep those. It may
  * cut them into other series or leave out other repeats, so its place in what it has sent must be
  * found again. For that, they must be all sent or all unsent. */
@@ -165,8 +179,6 @@ void ahead_rerun(struct actor *actor, uint64_t stamp)
     uint64_t until = stamp_time_for(stamp, actor->bus.self);
     while (actor_clock(actor) < stamp)
         actor->model.run(actor->model.context, until, until);
-    for (unsigned channel = 0; repeats_sent && channel < BUS_EVENT_CHANNELS; channel++) {
-        const struct queue *own = actor_own_queue(actor, channel);
-        actor->sent[channel] = queue_place(own, queue_find(own, stamp));
-    }
+    for (unsigned channel = 0; repeats_sent && channel < BUS_EVENT_CHANNELS; channel++)
+        count_as_sent(actor, channel, checkpoint->posted[channel], stamp);
 }

@@ -57,6 +57,18 @@ uint64_t image_mark_stores(struct image *image, const struct bus_event *event,
     return overtaken;
 }
 
+void image_mark_stores_read(struct image *image, const struct bus_event *event,
+                            const struct bus_event *end)
+{
+    for (; event < end; event++) {
+        uint32_t offset = bus_store_offset(event);
+        uint64_t *mark = &image_line(image, offset)->read;
+        *mark = stamp_max(*mark >> 16, event->stamp) << 16 | (uint16_t)*mark |
+                bus_store_lanes(event) << offset % BUS_LINE_BYTES;
+        image->read_at = stamp_max(image->read_at, event->stamp);
+    }
+}
+
 /* `lanes` is a set of bytes, counted from `offset` and all in its line. */
 static bool was_read(const struct image *image, uint32_t offset, uint32_t lanes, uint64_t stamp)
 {

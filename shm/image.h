@@ -66,6 +66,10 @@ static inline void image_mark_store(struct image *image, const struct bus_event 
         image_mark_stores(image, event, event + 1);
 }
 
+/* Marks the bytes of these stores as if each had also read them. Leaves out fills. */
+void image_mark_stores_read(struct image *image, const struct bus_event *event,
+                            const struct bus_event *end);
+
 /* A moment in the image's life, for the two calls below. */
 static inline uint64_t image_moment(const struct image *image)
 {

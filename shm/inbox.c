@@ -273,12 +273,18 @@ static uint64_t first_store(const struct inbox *inbox, unsigned actor, unsigned 
     return to;
 }
 
-uint64_t inbox_first_match(const struct inbox *inbox, uint32_t actors,
-                           const struct bus_filter *filter, uint64_t from, uint64_t to)
+static uint32_t filter_memories(const struct bus_filter *filter)
 {
     uint32_t memories = 0;
     for (unsigned i = 0; i < filter->line_count; i++)
         memories |= 1u << (filter->lines[i] >> BUS_OFFSET_BITS);
+    return memories;
+}
+
+uint64_t inbox_first_match(const struct inbox *inbox, uint32_t actors,
+                           const struct bus_filter *filter, uint64_t from, uint64_t to)
+{
+    uint32_t memories = filter_memories(filter);
     for (; actors; actors &= actors - 1) {
         unsigned actor = (unsigned)__builtin_ctz(actors);
         to = first_change(inbox, actor, filter->parts, from, to);
@@ -290,7 +296,6 @@ uint64_t inbox_first_match(const struct inbox *inbox, uint32_t actors,
 
 uint64_t inbox_expected_horizon(const struct inbox *inbox, uint32_t actors, uint64_t limit)
 {
-    const uint32_t memories = (1u << BUS_CONTROL) - (1u << BUS_MEMORY);
     for (; actors; actors &= actors - 1) {
         const struct inbox_peer *peer = &inbox->peers[__builtin_ctz(actors)];
         if (peer->clock >= limit)
@@ -300,7 +305,7 @@ uint64_t inbox_expected_horizon(const struct inbox *inbox, uint32_t actors, uint
             continue;
         }
         struct bus_filter filter = peer->status.filter;
-        if (~inbox->channels & memories)
+        if ((~inbox->channels | inbox->lazy) & filter_memories(&filter) << BUS_MEMORY)
             filter.line_count = 0;
         limit = inbox_first_match(inbox, (1u << inbox->actor_count) - 1, &filter, peer->clock,
                                   stamp_min(limit, peer->status.parked_until));

@@ -14,8 +14,4 @@
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
-/* Each handler ends by calling the next, because a host predicts many indirect jumps better than
- * one. This bounds the stack where the compiler does not turn those calls into jumps. */
-enum { MAX_CHAIN = 255 };
-
 #endif

@@ -3,7 +3,6 @@
 #include "shm/free.h"
 #include "shm/outbox.h"
 #include "shm/replica.h"
-#include "shm/wait.h"
 
 /* A parked peer does nothing before the first event that would wake it. That event can only come
  * from an actor that is awake, so the least of these bounds holds for them all. */
@@ -60,8 +59,7 @@ static void receive_or_wait(struct actor *actor)
 
 static void end_wait(struct actor *actor)
 {
-    actor->counters->hand_offs += actor->bus.wait.rounds > 0;
-    bus_wait_over(&actor->bus);
+    outbox_end_wait(actor);
     replica_update_due(actor);
 }
 

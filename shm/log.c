@@ -26,7 +26,7 @@ bool log_is_filling(const struct bus *bus, unsigned log)
 
 /* To write a line that another core has read costs a message to that core, which is slow where they
  * share no cache. So long runs go past the caches, and leave the writer's to its own work. */
-static void copy_out(uint8_t *to, const uint8_t *from, size_t bytes)
+static void stream(uint8_t *to, const uint8_t *from, size_t bytes)
 {
 #ifdef __SSE2__
     if (bytes >= STREAMED_BYTES) {
@@ -47,9 +47,9 @@ static void copy_in(uint8_t *data, size_t size, uint64_t head, const void *from,
 {
     size_t at = head & (size - 1);
     size_t first = bytes < size - at ? bytes : size - at;
-    copy_out(data + at, from, first);
+    stream(data + at, from, first);
     if (first < bytes)
-        copy_out(data, (const uint8_t *)from + first, bytes - first);
+        stream(data, (const uint8_t *)from + first, bytes - first);
 }
 
 /* The writer remembers its room, so that it seldom has to fetch the readers' cache lines. */

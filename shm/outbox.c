@@ -94,3 +94,15 @@ void outbox_wait(struct actor *actor)
     wake(actor);
     bus_wait(&actor->bus);
 }
+
+bool outbox_wait_briefly(struct actor *actor)
+{
+    wake(actor);
+    return bus_wait_briefly(&actor->bus);
+}
+
+void outbox_end_wait(struct actor *actor)
+{
+    actor->counters->hand_offs += actor->bus.wait.rounds > 0;
+    bus_wait_over(&actor->bus);
+}

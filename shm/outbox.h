@@ -15,7 +15,11 @@ void outbox_describe(const struct actor *actor, struct bus_status *status);
 /* Does nothing if the status is the one last published. */
 void outbox_send_status(struct actor *actor, const struct bus_status *status);
 
-/* bus_wait(), after waking those who have yet to hear of the last status. */
+/* As in wait.h, after waking those who have yet to hear of the last status. */
 void outbox_wait(struct actor *actor);
+bool outbox_wait_briefly(struct actor *actor);
+
+/* bus_wait_over(), and counts a hand-off if there was a wait. */
+void outbox_end_wait(struct actor *actor);
 
 #endif

@@ -108,8 +108,8 @@ void pace_note_rerun(struct actor *actor, unsigned channel, const struct bus_eve
             IMAGE_HOT;
         return;
     }
-    ahead->hot_parts |= cause->tag;
-    for (uint32_t parts = cause->tag; parts; parts &= parts - 1)
+    ahead->hot_parts |= cause->tag & BUS_EVERY_PART;
+    for (uint32_t parts = cause->tag & BUS_EVERY_PART; parts; parts &= parts - 1)
         ahead->hot_until[__builtin_ctz(parts)] =
             cause->stamp + bus_stamp(HOT_WINDOWS * actor->bus.segment->plan.window, 0);
 }

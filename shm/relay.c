@@ -1,6 +1,7 @@
 #include "shm/relay.h"
 
 #include "shm/log.h"
+#include "shm/outbox.h"
 #include "shm/turns.h"
 #include "shm/wait.h"
 
@@ -75,7 +76,6 @@ uint64_t relay_follow(struct actor *actor, uint32_t tag, uint32_t value)
     if (has_changed)
         memcpy(actor->free.folded, model->shared, model->shared_bytes);
     queue_drop(&actor->free.relay, actor->free.relay.cursor);
-    actor->counters->hand_offs += actor->bus.wait.rounds > 0;
-    bus_wait_over(&actor->bus);
+    outbox_end_wait(actor);
     return head.stamp;
 }

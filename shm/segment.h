@@ -12,7 +12,7 @@ enum bus_schedule { BUS_EXACT, BUS_LOCKSTEP, BUS_FREE };
 struct bus_plan {
     uint32_t actor_count;
     uint32_t schedule;
-    uint64_t window;     /* how far, in time, an actor may run past what is committed */
+    uint64_t window;     /* how far, in time, an actor may run past what all have checked */
     uint32_t pace_shift; /* pace.c counts time in units of 1 << this */
     uint32_t log_bytes;  /* a power of two; the logs that carry less get less */
     uint32_t note_bytes; /* the size of a note; 0 if the observer wants none */

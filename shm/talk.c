@@ -1,12 +1,12 @@
-/* Waits cannot form a ring. Take the waiter whose target is least: any other waiter is expected to
- * reach that target, and a running actor short of it is within PATIENCE of the least clock, where
- * neither the window nor pace.c holds it back. */
+/* As a rule waits form no ring. Take the waiter whose target is least: any other waiter is expected
+ * to reach that target, and a running actor short of it is within PATIENCE of the least clock,
+ * where neither the window nor pace.c holds it back. But one may expect a parked partner to wake
+ * for an event that never reaches it, so a wait in which nothing stirs is given up. */
 #include "shm/talk.h"
 
 #include "shm/outbox.h"
 #include "shm/replica.h"
 #include "shm/settle.h"
-#include "shm/wait.h"
 
 enum {
     /* A talk ends after this many waits in a row that brought nothing. */
@@ -76,11 +76,12 @@ static void await(struct actor *actor, struct bus_status *status, uint64_t targe
         outbox_describe(actor, status);
         outbox_send_events(actor, status->clock);
         outbox_send_status(actor, status);
-        if (!inbox->has_news)
-            outbox_wait(actor);
+        if (!inbox->has_news && !outbox_wait_briefly(actor)) {
+            actor->ahead.talk.waits_left = 1;
+            break;
+        }
     }
-    actor->counters->hand_offs += actor->bus.wait.rounds > 0;
-    bus_wait_over(&actor->bus);
+    outbox_end_wait(actor);
 }
 
 static void await_read(struct actor *actor, uint64_t stamp)

@@ -1,5 +1,6 @@
 #include "shm/wait.h"
 
+#include <errno.h>
 #include <limits.h>
 #include <linux/futex.h>
 #include <sched.h>
@@ -19,6 +20,7 @@ enum {
     /* Time for other waiters to look and yield back, but not for any to work. */
     IDLE_YIELD_NS = 6000,
     IDLE_YIELDS = 2,
+    BRIEF_MS = 2,
     NS_PER_MS = 1000000,
     NS_PER_S = 1000000000,
 };
@@ -31,29 +33,32 @@ static uint64_t host_ns(void)
 }
 
 /* Takes two calls: one says that we shall sleep, and the caller looks once more before the other.
- * The fence pairs with that in bus_wake(): either it sees our bit, or we see what it published. */
-static void sleep_step(struct bus *bus, const struct timespec *deadline)
+ * The fence pairs with that in bus_wake(): either it sees our bit, or we see what it published.
+ * Returns false if it slept for all of `ms`, which is 0 for no limit. */
+static bool sleep_step(struct bus *bus, unsigned ms)
 {
+    bool has_expired = false;
     _Atomic uint32_t *sleepers = &bus->segment->sleepers;
     uint32_t self = 1u << bus->self;
     uint32_t seen = atomic_load_explicit(sleepers, memory_order_acquire);
     if (seen & self) {
-        syscall(SYS_futex, sleepers, FUTEX_WAIT_BITSET, seen, deadline, NULL, self);
+        uint64_t until = ms ? host_ns() + (uint64_t)ms * NS_PER_MS : 0;
+        struct timespec deadline = {(time_t)(until / NS_PER_S), (long)(until % NS_PER_S)};
+        has_expired = syscall(SYS_futex, sleepers, FUTEX_WAIT_BITSET, seen, ms ? &deadline : NULL,
+                              NULL, self) < 0 &&
+                      errno == ETIMEDOUT;
     } else if (!bus->wait.armed) {
         atomic_fetch_or_explicit(sleepers, self, memory_order_relaxed);
         atomic_thread_fence(memory_order_seq_cst);
         bus->wait.armed = true;
-        return;
+        return true;
     }
     bus->wait.armed = atomic_load_explicit(sleepers, memory_order_acquire) & self;
+    return !has_expired;
 }
 
-void bus_wait(struct bus *bus)
+static void yield_step(struct bus *bus)
 {
-    if (bus->wait.rounds++ >= YIELD_ROUNDS || bus->wait.sleepy_waits) {
-        sleep_step(bus, NULL);
-        return;
-    }
     uint64_t before = host_ns();
     sched_yield();
     uint64_t away = host_ns() - before;
@@ -69,6 +74,24 @@ void bus_wait(struct bus *bus)
         bus->wait.backoff = 4 * bus->wait.backoff + 4;
 }
 
+static bool wait_step(struct bus *bus, unsigned ms)
+{
+    if (bus->wait.rounds++ >= YIELD_ROUNDS || bus->wait.sleepy_waits)
+        return sleep_step(bus, ms);
+    yield_step(bus);
+    return true;
+}
+
+void bus_wait(struct bus *bus)
+{
+    wait_step(bus, 0);
+}
+
+bool bus_wait_briefly(struct bus *bus)
+{
+    return wait_step(bus, BRIEF_MS);
+}
+
 bool bus_core_is_idle(const struct bus *bus)
 {
     return bus->wait.idle_yields >= IDLE_YIELDS;
@@ -76,8 +99,7 @@ bool bus_core_is_idle(const struct bus *bus)
 
 void bus_doze(struct bus *bus, unsigned ms)
 {
-    uint64_t until = host_ns() + (uint64_t)ms * NS_PER_MS;
-    sleep_step(bus, &(struct timespec){(time_t)(until / NS_PER_S), (long)(until % NS_PER_S)});
+    sleep_step(bus, ms);
 }
 
 void bus_wait_over(struct bus *bus)

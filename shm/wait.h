@@ -7,6 +7,9 @@
 /* Lets others run. The first calls of a wait yield; later ones sleep until bus_wake(). */
 void bus_wait(struct bus *bus);
 
+/* The same, but returns false once nobody has woken it for a moment. */
+bool bus_wait_briefly(struct bus *bus);
+
 /* Whether the present wait has shown that nothing else wants this core. */
 bool bus_core_is_idle(const struct bus *bus);
 

@@ -36,6 +36,11 @@ ALWAYS_INLINE enum m68k_mode actual_mode(enum m68k_mode mode, unsigned opcode)
 }
 
 typedef void handler_fn(struct m68k *cpu, unsigned opcode, unsigned chain);
+
+/* Each handler ends by calling the next, because a host predicts many indirect jumps better than
+ * one. This bounds the stack where the compiler does not turn those calls into jumps. */
+enum { MAX_CHAIN = 255 };
+
 static handler_fn decode;
 
 /* A program uses a few thousand opcodes, so finding each at its first use beats listing them all.

@@ -24,7 +24,8 @@ static bool is_same_place(struct loop_store a, struct loop_store b)
 
 bool loop_stores_expect_counter(struct sh2 *cpu, struct loop_store counter)
 {
-    bool may = cpu->bus.may_count(cpu->bus.context, counter.address & BUS_ADDRESS_MASK, counter.size);
+    bool may =
+        cpu->bus.may_count(cpu->bus.context, counter.address & BUS_ADDRESS_MASK, counter.size);
     if (may)
         cpu->loops.stores.counter = counter;
     return may;

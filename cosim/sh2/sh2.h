@@ -89,7 +89,8 @@ void sh2_run(struct sh2 *cpu, uint64_t until);
 void sh2_stop(struct sh2 *cpu, uint64_t until);
 
 /* From the next sh2_run() on, a skipped loop or a SLEEP may go on past `until`, up to this time, as
- * far as the gate allows. If no interrupt is likely then, it is `calm`, and a loop stays watched. */
+ * far as the gate allows. If no interrupt is likely then, it is `calm`, and a loop stays watched.
+ */
 void sh2_set_skip_limit(struct sh2 *cpu, uint64_t time, bool is_calm);
 
 /* What is known of a loop, and the gate's record since `begin`, last from one sh2_run() to the

@@ -7,7 +7,7 @@ enum {
 };
 
 static_assert(ADAPTER_MAX_WINDOW_CYCLES < 384000 / STRETCHES * (STRETCHES - 1) - 8192,
-              "a load is committed before it is used");
+              "a load is final before it is used");
 
 void contention_next_stretch(struct sh2_board *board)
 {

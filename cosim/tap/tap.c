@@ -9,7 +9,7 @@
 /* The first time at which this CPU has reached a stamp. */
 static uint64_t time_of(const struct tap *tap, uint64_t stamp)
 {
-    return stamp_time(stamp) + (tap->adapter->cpu < stamp_actor(stamp));
+    return stamp_time_for(stamp, tap->adapter->cpu);
 }
 
 /* NULL if this CPU has no more. */

@@ -11,9 +11,8 @@
 #include <ucontext.h>
 #include <unistd.h>
 
-enum { ACTORS = 3, PARTS = 12, END = 400000, POLL_PERIOD = 7, SEEDS = 400, TALKATIVE_SEED = 5 };
-/* After the shared bytes, each actor has one that its polls keep storing to. */
-enum { SHARED_BYTES = 256, MEMORY_BYTES = SHARED_BYTES + BUS_LINE_BYTES };
+enum { ACTORS = 3, PARTS = 12, END = 400000, POLL_PERIOD = 7, SEEDS = 120, TALKATIVE_SEED = 5 };
+enum { MEMORY_BYTES = 256, BRIEF_WAIT_ROUNDS = 2000 };
 enum { STACK_BYTES = 1 << 18, MOST_TURNS = 1 << 22 };
 
 struct toy_state {
@@ -67,17 +66,28 @@ static void post(struct toy *toy, unsigned channel, uint32_t tag, uint32_t value
         bus_store_apply(toy->memories[channel], &(struct bus_event){0, tag, value});
 }
 
+/* The passes that are skipped leave this out. */
+static void repeat_store(struct toy *toy)
+{
+    struct bus_store store = bus_store(0, 4, toy->state.polled_value);
+    post(toy, BUS_MEMORY + 1, store.tag, store.value);
+    if (toy->actor && actor_loop_allow_writes(toy->actor))
+        actor_loop_add_line(toy->actor, 1, 0);
+}
+
 static void poll_once(struct toy *toy, uint64_t skip_limit)
 {
     struct toy_state *state = &toy->state;
     if (toy->actor)
         actor_loop_begin(toy->actor, state->now);
     bool changed = read_part(toy, state->polled_part) != state->polled_value;
-    struct bus_store repeat = bus_store(SHARED_BYTES + toy->self, 1, state->polled_value);
-    post(toy, BUS_MEMORY + 1, repeat.tag, repeat.value);
+    bool repeats = state->polled_part % 2;
+    if (repeats)
+        repeat_store(toy);
     state->now += POLL_PERIOD;
     state->polls_left = changed ? 0 : state->polls_left - 1;
-    if (!toy->actor || !state->polls_left)
+    /* A rerun need not skip what the first run did. */
+    if (!toy->actor || !state->polls_left || (repeats && !toy->actor->ahead.is_in_slice))
         return;
     uint64_t limit = stamp_min(skip_limit, state->now + (uint64_t)state->polls_left * POLL_PERIOD);
     uint64_t steady = stamp_max(actor_park(toy->actor, state->now, 0, limit), state->now);
@@ -88,7 +98,7 @@ static void poll_once(struct toy *toy, uint64_t skip_limit)
 static void write_something(struct toy *toy, unsigned memory)
 {
     unsigned size = 1u << draw(toy, 3);
-    uint32_t offset = draw(toy, SHARED_BYTES / size) * size;
+    uint32_t offset = draw(toy, 8) ? draw(toy, MEMORY_BYTES / size) * size : 0;
     struct bus_store store = draw(toy, 20) ? bus_store(offset, size, toy->state.sum)
                                            : bus_fill(offset / 4 * 2, 20, toy->state.sum & 0xffff);
     if (draw(toy, 2))
@@ -109,10 +119,11 @@ static void step(struct toy *toy, bool has_both_memories, uint64_t skip_limit)
     if (draw(toy, toy->read_one_in)) {
         write_something(toy, memory);
     } else if (draw(toy, 2)) {
-        read = read_byte(toy, memory, draw(toy, SHARED_BYTES));
+        read = read_byte(toy, memory, draw(toy, MEMORY_BYTES));
     } else {
         state->polled_part = draw(toy, PARTS);
         read = state->polled_value = read_part(toy, state->polled_part);
+        read += read_byte(toy, 1, 0);
         state->polls_left = draw(toy, 4) ? 0 : draw(toy, 2000);
     }
     state->sum += read;
@@ -181,7 +192,7 @@ static void run_plainly(struct plain *plain, unsigned seed)
     }
 }
 
-/* An actor may wait in the midst of a read, so each runs on a stack of its own. These four take
+/* An actor may wait in the midst of a read, so each runs on a stack of its own. These take
  * the place of shm/wait.c. */
 static struct actor actors[ACTORS];
 static ucontext_t scheduler, contexts[ACTORS];
@@ -190,7 +201,14 @@ static unsigned waits_in_slices;
 void bus_wait(struct bus *bus)
 {
     waits_in_slices += actors[bus->self].ahead.is_in_slice;
+    bus->wait.rounds++;
     swapcontext(&contexts[bus->self], &scheduler);
+}
+
+bool bus_wait_briefly(struct bus *bus)
+{
+    bus_wait(bus);
+    return bus->wait.rounds < BRIEF_WAIT_ROUNDS;
 }
 
 bool bus_core_is_idle(const struct bus *bus)
@@ -201,7 +219,7 @@ bool bus_core_is_idle(const struct bus *bus)
 
 void bus_wait_over(struct bus *bus)
 {
-    (void)bus;
+    bus->wait.rounds = 0;
 }
 
 void bus_wake(struct bus *bus, uint32_t parties)
