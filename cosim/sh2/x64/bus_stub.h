@@ -13,6 +13,7 @@
 
 #define SITE_FIELD(field) \
     x64_mem(RDX, offsetof(struct site, field), sizeof((struct site *)0)->field)
+#define SITE_POINTER(field) x64_mem(RDX, offsetof(struct site, field), sizeof(void *))
 #define SLOT_FIELD(slot, field, size) \
     x64_indexed(HOST_STATE, slot, size, offsetof(struct sh2_state, cache.field), size)
 

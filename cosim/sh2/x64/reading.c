@@ -133,7 +133,7 @@ static void rank_way(struct assembler *a, enum x64_register rank, unsigned way)
 /* The choice of a victim must know of the fetch of the load itself. */
 static void note_own_fetch(struct assembler *a)
 {
-    X64(a, MOV, WIDE(R9), SITE_FIELD(line));
+    X64(a, MOV, WIDE(R9), SITE_POINTER(line));
     X64(a, MOV, WIDE(R9), LINE_FIELD(R9, used));
     X64(a, MOVZX, ESI, SITE_FIELD(fetched));
     X64(a, ADD, WIDE(RSI), WIDE(HOST_NOW));
@@ -144,10 +144,10 @@ static void note_own_fetch(struct assembler *a)
 static void require_same_code(struct reader *p)
 {
     struct assembler *a = p->s.a;
-    X64(a, MOV, WIDE(R9), SITE_FIELD(block));
+    X64(a, MOV, WIDE(R9), SITE_POINTER(block));
     X64(a, CMP, x64_mem(R9, offsetof(struct block, body), 4), x64_imm(0));
     x64_jump(a, IF_ZERO, p->s.give_up);
-    X64(a, MOV, WIDE(R9), SITE_FIELD(line));
+    X64(a, MOV, WIDE(R9), SITE_POINTER(line));
     for (int half = 0; half < SH2_LINE_BYTES; half += 8) {
         X64(a, MOV, WIDE(RSI), bytes_at(p, SPARE, half, 8));
         X64(a, XOR, WIDE(RSI), x64_resize(LINE_FIELD(R9, bytes[half]), 8));
@@ -159,7 +159,7 @@ static void require_same_code(struct reader *p)
 /* As bind_line(). */
 static void bind_to_victim(struct assembler *a)
 {
-    X64(a, MOV, WIDE(R9), SITE_FIELD(line));
+    X64(a, MOV, WIDE(R9), SITE_POINTER(line));
     X64(a, MOV, code_line_of(VICTIM), WIDE(R9));
     X64(a, MOV, LINE_FIELD(R9, absence), x64_imm(0));
     X64(a, MOV, LINE_FIELD(R9, slot), x64_reg(VICTIM, 4));
@@ -198,7 +198,7 @@ static void release_victim(struct bus_stub *s)
 {
     struct assembler *a = s->a;
     X64(a, MOV, WIDE(R10), code_line_of(VICTIM));
-    X64(a, CMP, WIDE(R10), SITE_FIELD(line));
+    X64(a, CMP, WIDE(R10), SITE_POINTER(line));
     x64_jump(a, IF_ZERO, s->give_up);
     X64(a, MOV, code_line_of(VICTIM), x64_imm(0));
     X64(a, LEA, WIDE(HOST_NOW), own(s->r, &s->r->unused_time, 8));
