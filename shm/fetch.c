@@ -2,7 +2,8 @@
 #include "shm/actor.h"
 #include "shm/talk.h"
 
-void actor_fetch_parts(struct actor *actor, uint64_t stamp, uint32_t parts, uint32_t awaited)
+OUT_OF_LINE void actor_fetch_parts(struct actor *actor, uint64_t stamp, uint32_t parts,
+                                   uint32_t awaited)
 {
     if (awaited & actor->talk_parts)
         talk_read_parts(actor, stamp, awaited);
@@ -13,7 +14,8 @@ void actor_fetch_parts(struct actor *actor, uint64_t stamp, uint32_t parts, uint
         replica_catch_up_control(actor, stamp + 1);
 }
 
-void actor_fetch_line(struct actor *actor, uint64_t stamp, unsigned memory, uint32_t offset)
+OUT_OF_LINE void actor_fetch_line(struct actor *actor, uint64_t stamp, unsigned memory,
+                                  uint32_t offset)
 {
     struct image *image = &actor->images[memory];
     if (actor->in_lockstep)

@@ -1,10 +1,11 @@
 #include "shm/queue.h"
 
 #include "shm/alloc.h"
+#include "shm/inline.h"
 
 enum { WORTH_DROPPING_BYTES = 4096 };
 
-void queue_reserve(struct queue *queue, size_t bytes)
+OUT_OF_LINE void queue_reserve(struct queue *queue, size_t bytes)
 {
     size_t cursor = (size_t)(queue->cursor - queue->start);
     size_t used = (size_t)(queue->next - queue->start);

@@ -129,7 +129,7 @@ struct adapter_access adapter_read_register(struct adapter *adapter, uint64_t ti
     return access;
 }
 
-static void post_fill(struct adapter *adapter, uint64_t time, struct mars_bits bits)
+NEVER_INLINE void post_fill(struct adapter *adapter, uint64_t time, struct mars_bits bits)
 {
     const struct mars_vdp *vdp = &adapter->state->shared.mars.vdp;
     actor_read_parts(&adapter->actor, time, MARS_PART_FILL | MARS_PART_DISPLAY);

@@ -97,8 +97,8 @@ static bool is_prey(struct adapter *adapter, const struct fault *fault, uint64_t
     return adapter_read_comm(adapter, time, offset, size) != value;
 }
 
-void adapter_post_faulty_write(struct adapter *adapter, uint64_t time, uint32_t parts,
-                               unsigned offset, unsigned size, uint16_t value)
+OUT_OF_LINE void adapter_post_faulty_write(struct adapter *adapter, uint64_t time, uint32_t parts,
+                                           unsigned offset, unsigned size, uint16_t value)
 {
     struct fault_slot *slot = NULL;
     do
@@ -138,8 +138,8 @@ static uint32_t misread(const struct fault_slot *slot, unsigned offset, unsigned
     return mars_lanes_value(word, offset, size);
 }
 
-uint32_t adapter_read_faulty_comm(struct adapter *adapter, uint64_t time, unsigned offset,
-                                  unsigned size)
+OUT_OF_LINE uint32_t adapter_read_faulty_comm(struct adapter *adapter, uint64_t time,
+                                              unsigned offset, unsigned size)
 {
     struct fault_cursor *cursor = &adapter->state->faults;
     uint32_t value = adapter_read_comm(adapter, time, offset, size);

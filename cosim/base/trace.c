@@ -2,7 +2,7 @@
 
 #include "shm/alloc.h"
 
-void trace_reserve(struct trace *trace, size_t count)
+OUT_OF_LINE void trace_reserve(struct trace *trace, size_t count)
 {
     size_t used = (size_t)(trace->next - trace->events);
     size_t capacity = (size_t)(trace->end - trace->events);

@@ -47,7 +47,7 @@ void sh2_cache_reset(struct sh2_cache *cache)
 void sh2_set_ccr(struct sh2_state *state, uint8_t value)
 {
     uint32_t marks = (value & CCR_CP ? TAG_INVALID : 0) | (value & CCR_CE ? 0 : TAG_SLOW);
-    for (unsigned slot = 0; slot < SH2_CACHE_SLOTS; slot++)
+    for (unsigned slot = 0; marks && slot < SH2_CACHE_SLOTS; slot++)
         state->cache.tags[slot] |= marks;
     if (value & CCR_CP)
         memset(state->cache.used, 0, sizeof state->cache.used);

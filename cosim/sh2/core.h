@@ -30,7 +30,7 @@ enum sh2_vector {
     VECTOR_AUTO = 64,
 };
 
-enum { BUS_LINES = BUS_ADDRESS_MASK / SH2_LINE_BYTES + 1, OPCODE_COUNT = 1 << 16 };
+enum { BUS_LINES = BUS_ADDRESS_MASK / SH2_LINE_BYTES + 1, OPCODE_COUNT = 1 << 16, HINTS = 1 << 10 };
 
 /* Where the CPU goes for all but a plain cache hit. `flags` are enum trace_flag. The conformance
  * vectors, which know no memory map, put a flat memory here. */
@@ -52,6 +52,11 @@ struct sh2_code_line {
 
 /* Added to any time, this is past any deadline that a run reaches. */
 #define CODE_ABSENT (UINT64_C(1) << 63)
+
+/* Where the interpreter last saw an instruction load or store: the recompiler tries there first. */
+struct sh2_hint {
+    uint32_t pc, address;
+};
 
 /* See spy.h. */
 struct sh2_spying {
@@ -85,6 +90,7 @@ struct sh2 {
     unsigned hot_visits;              /* before the recompiler translates */
     struct sh2_spying spying;
     struct sh2_code_line *code_lines[SH2_CACHE_SLOTS];
+    struct sh2_hint hints[HINTS];
     struct loop_watch loops;
     struct sh2_insn decoded[OPCODE_COUNT]; /* filled as opcodes turn up */
     /* The slot that each line of the bus was last in, and is still in if the tag says so. The host
@@ -95,6 +101,11 @@ struct sh2 {
 static inline unsigned sh2_line_number(uint32_t address)
 {
     return address / SH2_LINE_BYTES % BUS_LINES;
+}
+
+static inline struct sh2_hint *sh2_hint_for(struct sh2 *cpu, uint32_t pc)
+{
+    return &cpu->hints[pc / 2 % HINTS];
 }
 
 static inline const struct sh2_insn *sh2_lookup(struct sh2 *cpu, uint16_t opcode)

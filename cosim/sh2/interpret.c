@@ -6,6 +6,11 @@ enum { SBYCR_STANDBY = 1 << 7, TAS_BIT = 0x80 };
 
 #define MAC_48_MAX INT64_C(0x7fffffffffff)
 
+ALWAYS_INLINE void leave_hint(struct sh2 *cpu, uint32_t address)
+{
+    *sh2_hint_for(cpu, cpu->state->pc) = (struct sh2_hint){cpu->state->pc, address};
+}
+
 ALWAYS_INLINE uint32_t load(struct sh2 *cpu, const struct sh2_insn *insn, uint32_t seen_pc)
 {
     uint32_t *r = cpu->state->registers;
@@ -14,6 +19,7 @@ ALWAYS_INLINE uint32_t load(struct sh2 *cpu, const struct sh2_insn *insn, uint32
     unsigned flags = sh2_access_flags(insn->base);
     if (insn->flags & INSN_POST_INCREMENT)
         r[insn->base] += insn->size;
+    leave_hint(cpu, address);
     return sh2_sign_extend(sh2_read(cpu, address, insn->size, flags), insn->size);
 }
 
@@ -22,8 +28,9 @@ ALWAYS_INLINE void store(struct sh2 *cpu, const struct sh2_insn *insn, uint32_t 
     uint32_t *r = cpu->state->registers;
     if (insn->flags & INSN_PRE_DECREMENT)
         r[insn->base] -= insn->size;
-    cpu->port.write(cpu, r[insn->base] + r[insn->index] + insn->imm, insn->size,
-                    sh2_access_flags(insn->base), value);
+    uint32_t address = r[insn->base] + r[insn->index] + insn->imm;
+    leave_hint(cpu, address);
+    cpu->port.write(cpu, address, insn->size, sh2_access_flags(insn->base), value);
 }
 
 static void set_mac(struct sh2_state *state, uint64_t value)

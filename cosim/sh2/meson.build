@@ -8,8 +8,8 @@ sh2_arguments = hot_args
 
 if host_machine.cpu_family() == 'x86_64'
   sh2_sources += files(
-    'x64/accesses.c', 'x64/assembler.c', 'x64/blocks.c', 'x64/bus_stub.c', 'x64/operations.c',
-    'x64/posting.c', 'x64/reading.c', 'x64/stubs.c', 'x64/translate.c')
+    'x64/accesses.c', 'x64/assembler.c', 'x64/blocks.c', 'x64/bus_stub.c', 'x64/helpers.c',
+    'x64/operations.c', 'x64/posting.c', 'x64/reading.c', 'x64/stubs.c', 'x64/translate.c')
   sh2_dependencies += cc.find_library('Zydis', has_headers: 'Zydis/Encoder.h')
   sh2_arguments += '-DSH2_RECOMPILER'
 endif

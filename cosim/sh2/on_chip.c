@@ -60,7 +60,7 @@ void sh2_divu_write(struct sh2 *cpu, uint32_t address, unsigned flags, uint32_t 
         sh2_review_units(cpu);
 }
 
-static void write_dmac(struct sh2 *cpu, uint32_t address, unsigned size, uint32_t value)
+NEVER_INLINE void write_dmac(struct sh2 *cpu, uint32_t address, unsigned size, uint32_t value)
 {
     struct sh2_dmac *dmac = &cpu->state->units.dmac;
     if (dmac->step)
@@ -94,7 +94,8 @@ void sh2_on_chip_write(struct sh2 *cpu, uint32_t address, unsigned size, unsigne
     sh2_trace(cpu, TRACE_WRITE, address, value, size, flags);
     if (address == SH2_CCR_ADDRESS) {
         sh2_set_ccr(state, (uint8_t)value);
-        sh2_review_code(cpu);
+        if (value & CCR_CP || !(value & CCR_CE))
+            sh2_review_code(cpu);
         return;
     }
     if (address - ON_CHIP_WIDE - DMAC_START < DMAC_END - DMAC_START ||
@@ -136,7 +137,7 @@ static uint64_t next_timer_request(const struct sh2_units *units)
     return time_min(frt_next_request(&units->frt), wdt_next_request(&units->wdt));
 }
 
-void sh2_review_units(struct sh2 *cpu)
+OUT_OF_LINE void sh2_review_units(struct sh2 *cpu)
 {
     struct sh2_state *state = cpu->state;
     struct sh2_units *units = &state->units;

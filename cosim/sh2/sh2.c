@@ -53,17 +53,28 @@ void sh2_reset(struct sh2 *cpu)
     sh2_state_changed(cpu);
 }
 
-void sh2_review_code(struct sh2 *cpu)
+static void review_slot(struct sh2 *cpu, unsigned slot)
 {
     const struct sh2_cache *cache = &cpu->state->cache;
-    for (unsigned slot = 0; slot < SH2_CACHE_SLOTS; slot++) {
-        const struct sh2_code_line *line = cpu->code_lines[slot];
-        if (!line)
-            continue;
-        bool placed = cache->tags[slot] == line->address ||
-                      sh2_partition(line->address) == PARTITION_DATA_ARRAY;
-        if (!placed || !sh2_code_is_in(line, cache, slot))
-            sh2_release_code(cpu, slot);
+    const struct sh2_code_line *line = cpu->code_lines[slot];
+    if (!line)
+        return;
+    bool placed =
+        cache->tags[slot] == line->address || sh2_partition(line->address) == PARTITION_DATA_ARRAY;
+    if (!placed || !sh2_code_is_in(line, cache, slot))
+        sh2_release_code(cpu, slot);
+}
+
+/* Some programs purge the cache in a loop, and then few slots hold code. */
+OUT_OF_LINE void sh2_review_code(struct sh2 *cpu)
+{
+    enum { GROUP = 16 };
+    for (unsigned first = 0; first < SH2_CACHE_SLOTS; first += GROUP) {
+        uintptr_t any = 0;
+        for (unsigned n = 0; n < GROUP; n++)
+            any |= (uintptr_t)cpu->code_lines[first + n];
+        for (unsigned n = 0; any && n < GROUP; n++)
+            review_slot(cpu, first + n);
     }
 }
 

@@ -104,7 +104,7 @@ void sh2_dma_step(struct sh2 *cpu)
     }
 }
 
-void sh2_dma_finish_unit(struct sh2 *cpu)
+OUT_OF_LINE void sh2_dma_finish_unit(struct sh2 *cpu)
 {
     struct sh2_state *state = cpu->state;
     do {

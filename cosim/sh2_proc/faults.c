@@ -241,7 +241,7 @@ static bool is_hidden(struct sh2_board *board, unsigned level)
     return hidden;
 }
 
-unsigned faults_filter_level(struct sh2_board *board, unsigned level)
+OUT_OF_LINE unsigned faults_filter_level(struct sh2_board *board, unsigned level)
 {
     struct sh2_side *side = &board->state->side;
     if (level > highest_level(side->true_levels))

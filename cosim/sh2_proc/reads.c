@@ -2,7 +2,7 @@
 
 #include "cosim/sh2_proc/access.h"
 
-static uint16_t read_fifo(struct sh2_board *board)
+NEVER_INLINE uint16_t read_fifo(struct sh2_board *board)
 {
     const struct mars_fifo *fifo = &board->state->adapter.shared.mars.fifo;
     const struct mars_tray *tray = &fifo->trays[board->adapter.cpu - CPU_MSH2];
@@ -28,13 +28,55 @@ static struct sh2_read read_register(struct sh2_board *board, unsigned offset, u
     return (struct sh2_read){access.value, register_cycles(offset) + access.stall_cycles};
 }
 
-static struct sh2_read read_registers(struct sh2_board *board, unsigned offset, unsigned size)
+#define READER(name, offset_of_it, size)                                                    \
+    SPECIALISED struct sh2_read name(struct sh2_board *board, MAYBE_UNUSED unsigned offset) \
+    {                                                                                       \
+        return read_register(board, offset_of_it, size);                                    \
+    }
+
+/* Programs read these all the time. */
+READER(read_comm_byte, MARS_COMM + offset % MARS_COMM_BYTES, 1)
+READER(read_comm_word, MARS_COMM + offset % MARS_COMM_BYTES / 2 * 2, 2)
+READER(read_pwm_left, MARS_PWM_LEFT, 2)
+READER(read_pwm_right, MARS_PWM_RIGHT, 2)
+READER(read_pwm_mono, MARS_PWM_MONO, 2)
+READER(read_clear_pwm, MARS_CLEAR_PWM, 2)
+READER(read_control_word, MARS_FRAME_CONTROL, 2)
+READER(read_control_byte, MARS_FRAME_CONTROL + 1, 1)
+READER(read_other_byte, offset, 1)
+READER(read_other_word, offset, 2)
+
+ALWAYS_INLINE struct sh2_read read_byte(struct sh2_board *board, unsigned offset)
 {
-    if (size < 4)
-        return read_register(board, offset, size);
-    struct sh2_read high = read_register(board, offset, 2);
-    struct sh2_read low = read_register(board, offset + 2, 2);
+    return mars_is_comm(offset)               ? read_comm_byte(board, offset)
+           : offset == MARS_FRAME_CONTROL + 1 ? read_control_byte(board, offset)
+                                              : read_other_byte(board, offset);
+}
+
+ALWAYS_INLINE struct sh2_read read_word(struct sh2_board *board, unsigned offset)
+{
+    return mars_is_comm(offset)           ? read_comm_word(board, offset)
+           : offset == MARS_PWM_MONO      ? read_pwm_mono(board, offset)
+           : offset == MARS_FRAME_CONTROL ? read_control_word(board, offset)
+           : offset == MARS_CLEAR_PWM     ? read_clear_pwm(board, offset)
+           : offset == MARS_PWM_LEFT      ? read_pwm_left(board, offset)
+           : offset == MARS_PWM_RIGHT     ? read_pwm_right(board, offset)
+                                          : read_other_word(board, offset);
+}
+
+NEVER_INLINE struct sh2_read read_long(struct sh2_board *board, unsigned offset)
+{
+    struct sh2_read high = read_word(board, offset);
+    struct sh2_read low = read_word(board, offset + 2);
     return (struct sh2_read){high.value << 16 | low.value, high.cycles + register_cycles(offset)};
+}
+
+ALWAYS_INLINE struct sh2_read read_registers(struct sh2_board *board, unsigned offset,
+                                             unsigned size)
+{
+    return size == 2   ? read_word(board, offset)
+           : size == 1 ? read_byte(board, offset)
+                       : read_long(board, offset);
 }
 
 /* A read of the frame buffer waits for the writes before it. */
@@ -97,21 +139,34 @@ ALWAYS_INLINE uint32_t find_bytes(struct sh2_board *board, struct mars_place pla
     }
 }
 
-NEVER_INLINE struct sh2_read read_memory(struct sh2_board *board, struct mars_place place,
-                                         unsigned size)
+ALWAYS_INLINE struct sh2_read read_memory(struct sh2_board *board, struct mars_place place,
+                                          unsigned size)
 {
     const uint8_t *bytes;
     uint32_t cycles = find_bytes(board, place, size, &bytes);
     return (struct sh2_read){load_sized(bytes, size), cycles};
 }
 
+SPECIALISED struct sh2_read read_sdram(struct sh2_board *board, uint32_t offset, unsigned size)
+{
+    return read_memory(board, (struct mars_place){MARS_SDRAM, offset}, size);
+}
+
+NEVER_INLINE struct sh2_read read_elsewhere(struct sh2_board *board, uint32_t address,
+                                            unsigned size)
+{
+    struct mars_place place = mars_decode_sh2(address);
+    return place.target == MARS_REGISTERS ? read_registers(board, place.offset, size)
+                                          : read_memory(board, place, size);
+}
+
 static struct sh2_read read_bus(void *context, uint32_t address, unsigned size)
 {
     struct sh2_board *board = context;
-    struct mars_place place = mars_decode_sh2(address);
-    struct sh2_read read = place.target == MARS_REGISTERS
-                               ? read_registers(board, place.offset, size)
-                               : read_memory(board, place, size);
+    uint32_t in_registers = address - MARS_SH2_REGISTERS, in_sdram = address - MARS_SH2_SDRAM;
+    struct sh2_read read = in_registers < MARS_VDP_END   ? read_registers(board, in_registers, size)
+                           : in_sdram < MARS_SDRAM_BYTES ? read_sdram(board, in_sdram, size)
+                                                         : read_elsewhere(board, address, size);
     read.cycles += board->state->side.contention_cycles;
     return read;
 }
@@ -123,7 +178,7 @@ static uint32_t read_line(void *context, uint32_t address, uint8_t line[SH2_LINE
     uint32_t cycles = board->state->side.contention_cycles;
     if (place.target == MARS_REGISTERS) {
         for (unsigned i = 0; i < SH2_LINE_BYTES; i += 4) {
-            struct sh2_read read = read_registers(board, place.offset + i, 4);
+            struct sh2_read read = read_long(board, place.offset + i);
             store32(line + i, read.value);
             cycles += read.cycles;
         }

@@ -1,6 +1,6 @@
 #include "cosim/sh2_proc/watch.h"
 
-#include "cosim/adapter/events.h"
+#include "cosim/adapter/segment.h"
 #include "cosim/base/bytes.h"
 #include "shm/alloc.h"
 #include "shm/inline.h"
@@ -9,11 +9,15 @@
  * cost a rerun. */
 enum { LINGER_CYCLES = 8 * TRACE_WATCH_CYCLES };
 
+static uint64_t stay_of(const struct watched_line *line)
+{
+    return line->lingers ? LINGER_CYCLES : TRACE_WATCH_CYCLES;
+}
+
 static bool line_is_watched(const struct watch *watch, const struct watched_line *line)
 {
-    uint64_t stay = line->lingers ? LINGER_CYCLES : TRACE_WATCH_CYCLES;
-    return line->changed_at &&
-           (line->refilled_at <= line->changed_at || *watch->now <= line->changed_at + stay);
+    return line->changed_at && (line->refilled_at <= line->changed_at ||
+                                *watch->now <= line->changed_at + stay_of(line));
 }
 
 bool watch_covers(const struct watch *watch, struct mars_place place)
@@ -26,13 +30,22 @@ bool watch_covers(const struct watch *watch, struct mars_place place)
     return true;
 }
 
+/* Whether it is out of watch, and no rerun from this time can go back to when it was not. */
+static bool is_settled(const struct watched_line *line, uint64_t time)
+{
+    static_assert(TRACE_WATCH_CYCLES > 4 * ADAPTER_MAX_WINDOW_CYCLES, "no checkpoint is that old");
+    uint64_t left_at = time_max(line->refilled_at, line->changed_at + stay_of(line));
+    return !line->changed_at ||
+           (line->refilled_at > line->changed_at && time > left_at + TRACE_WATCH_CYCLES);
+}
+
 bool watch_note_fill(struct watch *watch, struct mars_place place, uint64_t time)
 {
     if (!watch->is_selective || place.target != MARS_SDRAM)
         return watch_covers(watch, place);
     struct watched_line *line = &watch->lines[place.offset / SH2_LINE_BYTES];
     line->was_filled = true;
-    watch->is_quiet[place.offset / SH2_LINE_BYTES] = !line->changed_at;
+    watch->is_quiet[place.offset / SH2_LINE_BYTES] = is_settled(line, time);
     if (line->changed_at && line->refilled_at <= line->changed_at && time > line->changed_at) {
         journal_save(&watch->journal, &line->refilled_at);
         line->refilled_at = time;
@@ -79,6 +92,7 @@ void watch_rewind(struct watch *watch, uint64_t time)
 {
     watch->common_until = watch->common_until ? time_min(watch->common_until, time) : time;
     watch->boot_stamp = 0;
+    memset(watch->is_quiet, 0, sizeof watch->is_quiet);
     for (size_t i = 0; watch->is_selective && i < COUNT_OF(watch->lines); i++) {
         struct watched_line *line = &watch->lines[i];
         if (line->refilled_at >= watch->common_until)
@@ -101,6 +115,7 @@ void watch_revert(struct watch *watch, uint64_t time)
     struct watch_copy *copy = watch->copy;
     if (copy->time == time) {
         watch->areas = copy->areas;
+        memset(watch->is_quiet, 0, sizeof watch->is_quiet);
         memcpy(watch->lines, copy->lines, sizeof copy->lines);
         return;
     }

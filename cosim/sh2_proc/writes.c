@@ -37,20 +37,61 @@ static uint32_t write_register(struct sh2_board *board, unsigned offset, unsigne
     return register_cycles(offset) + access.stall_cycles;
 }
 
-NEVER_INLINE uint32_t write_registers(struct sh2_board *board, unsigned offset, unsigned size,
-                                      uint32_t value)
-{
-    if (size == 4) {
-        uint32_t cycles = write_register(board, offset, 2, (uint16_t)(value >> 16));
-        write_register(board, offset + 2, 2, (uint16_t)value);
-        return cycles + register_cycles(offset);
+#define WRITER(name, offset_of_it, size)                                                      \
+    SPECIALISED uint32_t name(struct sh2_board *board, MAYBE_UNUSED unsigned offset,          \
+                              uint32_t value)                                                 \
+    {                                                                                         \
+        uint32_t cycles = write_register(board, offset_of_it, size, value & size_mask(size)); \
+        posted(board);                                                                        \
+        return cycles;                                                                        \
     }
-    return write_register(board, offset, size, (uint16_t)(value & size_mask(size)));
+
+/* Programs write these all the time. */
+WRITER(write_comm_byte, MARS_COMM + offset % MARS_COMM_BYTES, 1)
+WRITER(write_comm_word, MARS_COMM + offset % MARS_COMM_BYTES / 2 * 2, 2)
+WRITER(write_pwm_left, MARS_PWM_LEFT, 2)
+WRITER(write_pwm_right, MARS_PWM_RIGHT, 2)
+WRITER(write_pwm_mono, MARS_PWM_MONO, 2)
+WRITER(write_clear_pwm, MARS_CLEAR_PWM, 2)
+WRITER(write_other_byte, offset, 1)
+WRITER(write_other_word, offset, 2)
+
+ALWAYS_INLINE uint32_t write_word(struct sh2_board *board, unsigned offset, uint32_t value)
+{
+    return mars_is_comm(offset)       ? write_comm_word(board, offset, value)
+           : offset == MARS_CLEAR_PWM ? write_clear_pwm(board, offset, value)
+           : offset == MARS_PWM_LEFT  ? write_pwm_left(board, offset, value)
+           : offset == MARS_PWM_RIGHT ? write_pwm_right(board, offset, value)
+           : offset == MARS_PWM_MONO  ? write_pwm_mono(board, offset, value)
+                                      : write_other_word(board, offset, value);
 }
 
-NEVER_INLINE uint32_t write_elsewhere(struct sh2_board *board, uint64_t time,
-                                      struct mars_place place, unsigned size, uint32_t value)
+NEVER_INLINE uint32_t write_long(struct sh2_board *board, unsigned offset, uint32_t value)
 {
+    uint32_t cycles = write_word(board, offset, value >> 16);
+    write_word(board, offset + 2, value);
+    return cycles + register_cycles(offset);
+}
+
+ALWAYS_INLINE uint32_t write_registers(struct sh2_board *board, unsigned offset, unsigned size,
+                                       uint32_t value)
+{
+    return size == 2              ? write_word(board, offset, value)
+           : size == 4            ? write_long(board, offset, value)
+           : mars_is_comm(offset) ? write_comm_byte(board, offset, value)
+                                  : write_other_byte(board, offset, value);
+}
+
+ALWAYS_INLINE uint32_t write_memory(struct sh2_board *board, struct mars_place place, unsigned size,
+                                    uint32_t value)
+{
+    uint64_t time = board->locked_at ? board->locked_at : now(board);
+    if (!actor_may_batch(&board->adapter.actor))
+        posted(board);
+    if (place.target == MARS_SDRAM) {
+        adapter_store(&board->adapter, time, ADAPTER_SDRAM, bus_store(place.offset, size, value));
+        return SDRAM_WRITE_CYCLES;
+    }
     if (mars_is_frame(place.target)) {
         adapter_write_frame(&board->adapter, time, place, size, value);
         return frame_write_cycles(board, size);
@@ -65,21 +106,29 @@ NEVER_INLINE uint32_t write_elsewhere(struct sh2_board *board, uint64_t time,
     return CARTRIDGE_CYCLES * words_in(size);
 }
 
+SPECIALISED uint32_t write_sdram(struct sh2_board *board, uint32_t offset, unsigned size,
+                                 uint32_t value)
+{
+    return write_memory(board, (struct mars_place){MARS_SDRAM, offset}, size, value);
+}
+
+NEVER_INLINE uint32_t write_elsewhere(struct sh2_board *board, uint32_t address, unsigned size,
+                                      uint32_t value)
+{
+    struct mars_place place = mars_decode_sh2(address);
+    return place.target == MARS_REGISTERS ? write_registers(board, place.offset, size, value)
+                                          : write_memory(board, place, size, value);
+}
+
 static uint32_t write_bus(void *context, uint32_t address, unsigned size, uint32_t value)
 {
     struct sh2_board *board = context;
-    struct mars_place place = mars_decode_sh2(address);
-    uint64_t time = board->locked_at ? board->locked_at : now(board);
-    uint32_t cycles = SDRAM_WRITE_CYCLES;
+    uint32_t in_registers = address - MARS_SH2_REGISTERS, in_sdram = address - MARS_SH2_SDRAM;
+    uint32_t cycles = in_registers < MARS_VDP_END
+                          ? write_registers(board, in_registers, size, value)
+                      : in_sdram < MARS_SDRAM_BYTES ? write_sdram(board, in_sdram, size, value)
+                                                    : write_elsewhere(board, address, size, value);
     board->locked_at = 0;
-    if (place.target == MARS_SDRAM)
-        adapter_store(&board->adapter, time, ADAPTER_SDRAM, bus_store(place.offset, size, value));
-    else if (place.target == MARS_REGISTERS)
-        cycles = write_registers(board, place.offset, size, value);
-    else
-        cycles = write_elsewhere(board, time, place, size, value);
-    if (place.target == MARS_REGISTERS || !actor_may_batch(&board->adapter.actor))
-        posted(board);
     return cycles + board->state->side.contention_cycles;
 }
 

@@ -46,7 +46,8 @@ static ZydisEncoderOperand zydis_operand(const struct x64_operand *operand)
         return (ZydisEncoderOperand){.type = ZYDIS_OPERAND_TYPE_IMMEDIATE, .imm.s = operand->value};
     return (ZydisEncoderOperand){
         .type = ZYDIS_OPERAND_TYPE_MEMORY,
-        .mem = {.base = zydis_register(operand->reg, 8),
+        .mem = {.base =
+                    operand->reg == NO_BASE ? ZYDIS_REGISTER_NONE : zydis_register(operand->reg, 8),
                 .index = operand->scale ? zydis_register(operand->index, 8) : ZYDIS_REGISTER_NONE,
                 .scale = operand->scale,
                 .displacement = operand->value,
@@ -73,8 +74,8 @@ static void encode(struct x64_encoding *encoding, ZydisMnemonic mnemonic,
 
 static uint64_t shape(const struct x64_operand *operand)
 {
-    return operand->kind | operand->size << 4 | operand->reg << 8 | operand->index << 12 |
-           operand->scale << 16;
+    return operand->kind | operand->size << 4 | operand->reg << 8 | operand->index << 16 |
+           operand->scale << 20;
 }
 
 void x64_emit(struct assembler *a, ZydisMnemonic mnemonic, const struct x64_operand operands[2])

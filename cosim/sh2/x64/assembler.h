@@ -8,6 +8,7 @@
 #include <stdint.h>
 
 enum x64_register { RAX, RCX, RDX, RBX, RSP, RBP, RSI, RDI, R8, R9, R10, R11, R12, R13, R14, R15 };
+enum { NO_BASE = R15 + 1 }; /* for x64_indexed() */
 
 /* In pairs of opposites, so that ^ 1 negates. */
 enum x64_condition {
@@ -74,8 +75,8 @@ static inline struct x64_operand x64_imm(int64_t value)
     return (struct x64_operand){.kind = X64_IMMEDIATE, .value = value};
 }
 
-static inline struct x64_operand x64_indexed(enum x64_register base, enum x64_register index,
-                                             unsigned scale, int64_t offset, unsigned size)
+static inline struct x64_operand x64_indexed(unsigned base, enum x64_register index, unsigned scale,
+                                             int64_t offset, unsigned size)
 {
     return (struct x64_operand){X64_MEMORY, size, base, index, scale, offset};
 }

@@ -1,6 +1,7 @@
 #include "cosim/sh2/x64/bus_stub.h"
 
 static const uint8_t lent[] = {RSI, RDI, R8, R9, R10};
+enum { FIRST_LOAN = 3 };
 
 static void give_back(const struct bus_stub *s)
 {
@@ -15,22 +16,72 @@ void bus_stub_borrow(struct bus_stub *s, unsigned more)
     x64_switch_section(s->a);
     s->give_up = s->a->at;
     give_back(s);
-    x64_jump(s->a, ALWAYS, s->helper);
+    x64_jump(s->a, ALWAYS, s->r->stubs[s->stub]);
     x64_switch_section(s->a);
 }
 
-struct bus_stub bus_stub_begin(struct recompiler *r, enum stub helper, unsigned size)
+struct bus_stub bus_stub_begin(struct recompiler *r, enum stub stub, unsigned size,
+                               enum x64_register offset)
 {
-    struct bus_stub s = {r, &r->assembler, size, .entry = r->assembler.at,
-                         .helper = r->stubs[helper]};
-    bus_stub_borrow(&s, 3);
-    return s;
+    return (struct bus_stub){r, &r->assembler, stub, size, .offset = offset};
 }
 
-uint32_t bus_stub_end(const struct bus_stub *s)
+static uint32_t open_entry(struct bus_stub *s)
 {
+    uint32_t entry = s->a->at;
+    s->borrowed = 0;
+    bus_stub_borrow(s, FIRST_LOAN);
+    return entry;
+}
+
+/* Sets ZF if the route serves the address. */
+static void test_route(const struct bus_stub *s, const struct route *route)
+{
+    struct x64_operand offset = x64_reg(s->offset, 4);
+    X64(s->a, LEA, offset, x64_mem(RAX, -(int64_t)route->start, 8));
+    X64(s->a, TEST, offset, x64_imm((int32_t) ~(route->bytes - s->size)));
+}
+
+void bus_stub_route(struct bus_stub *s, uint32_t start, uint32_t bytes)
+{
+    unsigned n = s->routes.count++;
+    assert(n < MOST_ROUTES);
+    s->routes.all[n] = (struct route){start, bytes, open_entry(s)};
+    test_route(s, &s->routes.all[n]);
+    s->misses[n] = x64_jump(s->a, IF_NOT_ZERO, 0);
+    s->bodies[n] = s->a->at;
+}
+
+/* Two quick tests find most of what no route serves: the chip's own addresses, and low ones. */
+static uint32_t write_way_past(const struct bus_stub *s)
+{
+    uint32_t entry = s->a->at;
+    uint32_t starts = 0;
+    for (unsigned n = 0; n < s->routes.count; n++)
+        starts |= s->routes.all[n].start & BUS_ADDRESS_MASK;
+    X64(s->a, TEST, EAX, x64_imm(starts));
+    x64_jump(s->a, IF_ZERO, s->r->stubs[s->stub]);
+    X64(s->a, TEST, EAX, x64_imm((int32_t) ~(BUS_ADDRESS_MASK | THROUGH_BIT)));
+    x64_jump(s->a, IF_NOT_ZERO, s->r->stubs[s->stub]);
+    return entry;
+}
+
+/* A route that does not serve the address has them all tried. */
+void bus_stub_end(struct bus_stub *s)
+{
+    s->routes.past = write_way_past(s);
+    uint32_t entry = open_entry(s);
+    for (unsigned n = 0; n < s->routes.count; n++)
+        x64_aim(s->a, s->misses[n], s->a->at);
+    for (unsigned n = 0; n < s->routes.count; n++) {
+        test_route(s, &s->routes.all[n]);
+        x64_jump(s->a, IF_ZERO, s->bodies[n]);
+    }
     x64_jump(s->a, ALWAYS, s->give_up);
-    return s->is_out_of_reach ? s->helper : s->entry;
+    if (s->is_out_of_reach)
+        return;
+    s->r->stubs[s->stub] = entry;
+    s->r->routes[s->stub] = s->routes;
 }
 
 void bus_stub_return(const struct bus_stub *s)
@@ -50,14 +101,6 @@ struct x64_operand host_array(struct bus_stub *s, const void *pointer, enum x64_
                               unsigned size)
 {
     return x64_indexed(HOST_STATE, index, 1, host(s, pointer, size).value, size);
-}
-
-uint32_t test_range(struct bus_stub *s, enum x64_register offset, uint32_t start, uint32_t bytes,
-                    uint32_t ignored)
-{
-    X64(s->a, LEA, x64_reg(offset, 4), x64_mem(RAX, -(int64_t)start, 8));
-    X64(s->a, TEST, x64_reg(offset, 4), x64_imm((int32_t) ~(ignored | (bytes - s->size))));
-    return x64_jump(s->a, IF_NOT_ZERO, 0);
 }
 
 void find_slot(struct bus_stub *s)
@@ -101,8 +144,8 @@ void await_bus(struct bus_stub *s, bool stalls, unsigned cycles)
     X64(a, ADD, TIME, WIDE(HOST_NOW));
     X64(a, CMP, TIME, STATE_FIELD(bus_free_at));
     X64(a, CMOVB, TIME, STATE_FIELD(bus_free_at));
-    X64(a, LEA, later, x64_mem(RDI, cycles, 8));
-    X64(a, ADD, later, SITE_FIELD(rest));
+    X64(a, MOV, later, SITE_FIELD(rest));
+    X64(a, LEA, later, x64_indexed(R8, RDI, 1, cycles, 8));
     if (stalls)
         X64(a, ADD, later, extra_cycles(s));
     X64(a, CMP, later, own(s->r, &s->r->cpu.deadline, 8));
@@ -119,8 +162,8 @@ void use_lease(struct bus_stub *s, struct lease *lease)
 void stamp_to(const struct bus_stub *s, enum x64_register stamp)
 {
     static_assert(BUS_MAX_ACTORS <= 8, "a scale of the host's");
-    X64(s->a, MOV, x64_reg(stamp, 4), x64_imm(s->r->cpu.bus.shortcuts.actor));
-    X64(s->a, LEA, WIDE(stamp), x64_indexed(stamp, RDI, BUS_MAX_ACTORS, 0, 8));
+    X64(s->a, LEA, WIDE(stamp),
+        x64_indexed(NO_BASE, RDI, BUS_MAX_ACTORS, s->r->cpu.bus.shortcuts.actor, 8));
 }
 
 void trace_event(struct bus_stub *s, struct stub_event event, enum x64_register next,

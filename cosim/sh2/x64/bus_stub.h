@@ -20,30 +20,32 @@
 struct bus_stub {
     struct recompiler *r;
     struct assembler *a;
+    enum stub stub;
     unsigned size;
+    enum x64_register offset; /* takes the address less the start of its route */
+    struct routes routes;
+    uint32_t bodies[MOST_ROUTES], misses[MOST_ROUTES];
     unsigned borrowed; /* of RSI, RDI, R8, R9 and R10, the first so many */
-    uint32_t entry, helper;
-    uint32_t give_up; /* EAX, RDX, HOST_NOW and a store's ECX must be as they came */
+    uint32_t give_up;  /* EAX, RDX, HOST_NOW and a store's ECX must be as they came */
     bool is_out_of_reach;
 };
 
-/* Borrows three registers. */
-struct bus_stub bus_stub_begin(struct recompiler *r, enum stub helper, unsigned size);
+struct bus_stub bus_stub_begin(struct recompiler *r, enum stub stub, unsigned size,
+                               enum x64_register offset);
+
+/* What follows runs, with three registers borrowed, if the address in EAX is aligned and in this
+ * range. It ends in bus_stub_return(). */
+void bus_stub_route(struct bus_stub *s, uint32_t start, uint32_t bytes);
 void bus_stub_borrow(struct bus_stub *s, unsigned more);
 void bus_stub_return(const struct bus_stub *s);
 
-/* Gives up, and returns the place to call. */
-uint32_t bus_stub_end(const struct bus_stub *s);
+/* Puts it in the place of the helper's stub. */
+void bus_stub_end(struct bus_stub *s);
 
 /* Anything in the host's memory. If it is too far from the state, the stub is of no use. */
 struct x64_operand host(struct bus_stub *s, const void *pointer, unsigned size);
 struct x64_operand host_array(struct bus_stub *s, const void *pointer, enum x64_register index,
                               unsigned size);
-
-/* Jumps unless the address in EAX, less `ignored` bits, is aligned and in this range. Leaves the
- * offset in `offset`. Returns the jump. */
-uint32_t test_range(struct bus_stub *s, enum x64_register offset, uint32_t start, uint32_t bytes,
-                    uint32_t ignored);
 
 /* As sh2_find_slot(), to ESI. Leaves in EDI how its tag differs from the line, and the flags. */
 void find_slot(struct bus_stub *s);

@@ -30,20 +30,30 @@ static void find_lanes(struct assembler *a)
 }
 
 /* As image_mark_store(), for the offset in EAX and the stamp in RSI. */
-static void mark_store(struct bus_stub *s, const struct image *image)
+static void mark_store(struct bus_stub *s, const struct sh2_posting *posting)
 {
     struct assembler *a = s->a;
+    const struct image *image = posting->image;
     static_assert(sizeof(struct image_line) == BUS_LINE_BYTES, "an offset finds its line's marks");
     struct x64_operand stored = host_array(s, &image->lines->stored, RDX, 8);
+    /* The RAM's image is nearly always active, and the others seldom. */
+    bool is_apart = image != s->r->cpu.bus.shortcuts.ram.image;
     X64(a, CMP, host(s, &image->active, 1), x64_imm(0));
-    uint32_t inactive = x64_jump(a, IF_ZERO, 0);
+    uint32_t choice = x64_jump(a, is_apart ? IF_NOT_ZERO : IF_ZERO, a->elsewhere);
+    if (is_apart)
+        x64_switch_section(a);
     X64(a, MOV, EDX, EAX);
     X64(a, AND, EDX, x64_imm(-BUS_LINE_BYTES));
     X64(a, CMP, WIDE(RSI), stored);
     uint32_t earlier = x64_jump(a, IF_CARRY, 0);
     X64(a, MOV, stored, WIDE(RSI));
-    x64_aim(a, inactive, a->at);
     x64_aim(a, earlier, a->at);
+    if (is_apart) {
+        x64_jump(a, ALWAYS, choice);
+        x64_switch_section(a);
+    } else {
+        x64_aim(a, choice, a->at);
+    }
 }
 
 /* As bus_store(), to EAX and EDX. ECX holds the bytes in the order of memory. */
@@ -79,7 +89,7 @@ static void append_event(struct bus_stub *s, const struct sh2_posting *posting)
     if (posting->base)
         X64(a, ADD, EAX, host(s, posting->base, 4));
     stamp_to(s, RSI);
-    mark_store(s, posting->image);
+    mark_store(s, posting);
     make_store(s, drops_zeroes && s->size > 1);
     struct x64_operand next = host(s, &posting->queue->next, 8);
     X64(a, MOV, WIDE(RCX), next);
@@ -139,38 +149,45 @@ static void commit(struct bus_stub *s, const struct sh2_posting *posting, bool h
     bus_stub_return(s);
 }
 
+static void begin_route(struct bus_stub *s, const struct sh2_posting *posting, uint32_t partition)
+{
+    bus_stub_route(s, posting->start | partition, posting->bytes);
+    require_room(s, &posting->queue->next, &posting->queue->end, 0);
+    require_trace_room(s, 1);
+}
+
+static void require_cache(const struct bus_stub *s)
+{
+    X64(s->a, TEST, STATE_FIELD(units.ccr), x64_imm(CCR_CE));
+    x64_jump(s->a, IF_ZERO, s->give_up);
+}
+
 static void write_posting(struct bus_stub *s, const struct sh2_posting *posting)
 {
     struct assembler *a = s->a;
-    require_room(s, &posting->queue->next, &posting->queue->end, 0);
-    require_trace_room(s, 1);
-    X64(a, TEST, EAX, x64_imm(THROUGH_BIT));
-    uint32_t through = x64_jump(a, IF_NOT_ZERO, s->give_up);
+    bool reports_bypassed = s->r->cpu.trace && posting->wants_bypassed;
+    if (!reports_bypassed) {
+        begin_route(s, posting, THROUGH_BIT);
+        commit(s, posting, false);
+    }
+    begin_route(s, posting, 0);
     find_slot(s);
-    uint32_t not_plain = x64_jump(a, IF_NOT_ZERO, 0);
-    uint32_t hit = a->at;
+    X64(a, TEST, EDI, x64_imm(~TAG_SLOW));
+    uint32_t hit = x64_jump(a, IF_ZERO, 0);
+    if (reports_bypassed)
+        require_cache(s);
+    commit(s, posting, false);
+    x64_aim(a, hit, a->at);
+    require_cache(s);
     X64(a, CMP, code_line_of(RSI), x64_imm(0));
     x64_jump(a, IF_NOT_ZERO, s->give_up);
     commit(s, posting, true);
-    x64_aim(a, not_plain, a->at);
-    X64(a, TEST, STATE_FIELD(units.ccr), x64_imm(CCR_CE));
-    x64_jump(a, IF_ZERO, s->give_up);
-    X64(a, CMP, EDI, x64_imm(TAG_SLOW));
-    x64_jump(a, IF_ZERO, hit);
-    if (!s->r->cpu.trace || !posting->wants_bypassed)
-        x64_aim(a, through, a->at);
-    commit(s, posting, false);
 }
 
-uint32_t write_posted_store(struct recompiler *r, unsigned size)
+void write_posted_store(struct recompiler *r, unsigned size)
 {
-    const struct sh2_shortcuts *shortcuts = &r->cpu.bus.shortcuts;
-    struct bus_stub s = bus_stub_begin(r, STUB_STORE_1 + size / 2, size);
-    for (unsigned n = 0; n < SH2_POSTINGS; n++) {
-        const struct sh2_posting *posting = &shortcuts->postings[n];
-        uint32_t elsewhere = test_range(&s, RSI, posting->start, posting->bytes, THROUGH_BIT);
-        write_posting(&s, posting);
-        x64_aim(s.a, elsewhere, s.a->at);
-    }
-    return bus_stub_end(&s);
+    struct bus_stub s = bus_stub_begin(r, STUB_STORE_1 + size / 2, size, RSI);
+    for (unsigned n = 0; n < SH2_POSTINGS; n++)
+        write_posting(&s, &r->cpu.bus.shortcuts.postings[n]);
+    bus_stub_end(&s);
 }

@@ -193,20 +193,22 @@ static void find_victim(struct assembler *a)
     X64(a, ADD, ESI, x64_reg(R10, 4));
 }
 
-/* As sh2_release_code(), but with no branch that hangs on whether the slot holds code. */
+/* As sh2_release_code(). */
 static void release_victim(struct bus_stub *s)
 {
     struct assembler *a = s->a;
     X64(a, MOV, WIDE(R10), code_line_of(VICTIM));
+    X64(a, TEST, WIDE(R10), WIDE(R10));
+    x64_jump(a, IF_NOT_ZERO, a->elsewhere);
+    uint32_t released = a->at;
+    x64_switch_section(a);
     X64(a, CMP, WIDE(R10), SITE_POINTER(line));
     x64_jump(a, IF_ZERO, s->give_up);
     X64(a, MOV, code_line_of(VICTIM), x64_imm(0));
-    X64(a, LEA, WIDE(HOST_NOW), own(s->r, &s->r->unused_time, 8));
-    X64(a, TEST, WIDE(R10), WIDE(R10));
-    X64(a, CMOVZ, WIDE(R10), WIDE(HOST_NOW));
-    static_assert(offsetof(struct sh2_code_line, absence) == 0, "any word will stand in");
     X64(a, MOV, WIDE(HOST_NOW), x64_imm((int64_t)CODE_ABSENT));
-    X64(a, MOV, x64_mem(R10, 0, 8), WIDE(HOST_NOW));
+    X64(a, MOV, LINE_FIELD(R10, absence), WIDE(HOST_NOW));
+    x64_jump(a, ALWAYS, released);
+    x64_switch_section(a);
 }
 
 static void fill_victim(struct reader *p)
@@ -273,34 +275,29 @@ static void read_miss(struct reader *p)
     finish(p);
 }
 
-/* Runs on, to the code that follows, if the address is elsewhere. */
-static void try_read(struct reader *p, bool is_rom, bool is_through)
+static void write_route(struct reader *p, bool is_rom, bool is_through)
 {
-    const struct bus_stub begun = p->s;
     uint32_t start = is_rom ? p->bus->rom.start : p->bus->ram.start;
-    uint32_t elsewhere = test_range(&p->s, OFFSET, is_through ? start | THROUGH_BIT : start,
-                                    is_rom ? p->bus->rom.span : p->bus->ram.bytes, 0);
+    bus_stub_route(&p->s, is_through ? start | THROUGH_BIT : start,
+                   is_rom ? p->bus->rom.span : p->bus->ram.bytes);
     p->is_rom = is_rom;
     (is_through ? read_through : read_miss)(p);
-    p->s.give_up = begun.give_up;
-    p->s.borrowed = begun.borrowed;
-    x64_aim(p->s.a, elsewhere, p->s.a->at);
 }
 
-uint32_t write_direct_load(struct recompiler *r, unsigned size)
+void write_direct_load(struct recompiler *r, unsigned size)
 {
-    struct reader p = {bus_stub_begin(r, STUB_LOAD_1 + size / 2, size),
+    struct reader p = {bus_stub_begin(r, STUB_LOAD_1 + size / 2, size, OFFSET),
                        .bus = &r->cpu.bus.shortcuts};
     for (unsigned n = 0; n < 4; n++)
-        try_read(&p, n / 2, n % 2);
-    return bus_stub_end(&p.s);
+        write_route(&p, n / 2, n % 2);
+    bus_stub_end(&p.s);
 }
 
-uint32_t write_direct_fetch(struct recompiler *r)
+void write_direct_fetch(struct recompiler *r)
 {
-    struct reader p = {bus_stub_begin(r, STUB_REFUSED, 2), &r->cpu.bus.shortcuts, .is_fetch = true};
-    X64(p.s.a, MOV, EAX, SITE_FIELD(pc));
-    try_read(&p, false, false);
-    try_read(&p, true, false);
-    return bus_stub_end(&p.s);
+    struct reader p = {bus_stub_begin(r, STUB_REFUSED, 2, OFFSET), &r->cpu.bus.shortcuts,
+                       .is_fetch = true};
+    write_route(&p, false, false);
+    write_route(&p, true, false);
+    bus_stub_end(&p.s);
 }

@@ -93,6 +93,20 @@ enum stub {
     STUB_COUNT,
 };
 
+/* A range of addresses that a stub serves by itself, and the way in that tries it first. */
+struct route {
+    uint32_t start, bytes; /* a power of two */
+    uint32_t entry;
+};
+
+enum { MOST_ROUTES = 2 * SH2_POSTINGS };
+
+struct routes {
+    struct route all[MOST_ROUTES];
+    unsigned count;
+    uint32_t past; /* the way in for an address that is likely to be in none */
+};
+
 struct jump_target {
     uint64_t key;
     const void *code;
@@ -107,6 +121,7 @@ struct recompiler {
     struct jump_target jump_targets[JUMP_TARGETS];
     void (*enter)(struct recompiler *r, const void *code);
     uint32_t stubs[STUB_COUNT], stubs_end, cold_stubs_end;
+    struct routes routes[STUB_COUNT];
     unsigned line_count, block_count, site_count;
     uint8_t heat[HEAT_COUNTERS];
     struct block *recent[RECENT_BLOCKS];
@@ -204,15 +219,25 @@ static inline bool may_run(struct recompiler *r, const struct block *block)
  * `block` is that of the present PC, if known. */
 const void *find_code(struct recompiler *r, struct block *block);
 
+/* helpers.c */
+
+uintptr_t helper_of(enum stub stub);
+
+/* Where to go on after a helper has ended its block, as find_code(). */
+const void *help_leave(struct recompiler *r);
+
 /* stubs.c */
 
 void write_stubs(struct recompiler *r);
 
-/* posting.c and reading.c: each returns a stub that takes the bus's shortcuts where it can. */
+/* The place to call for an access that is likely to be at `address`. It serves any other too. */
+uint32_t stub_for_address(const struct recompiler *r, enum stub stub, uint32_t address);
 
-uint32_t write_posted_store(struct recompiler *r, unsigned size);
-uint32_t write_direct_load(struct recompiler *r, unsigned size);
-uint32_t write_direct_fetch(struct recompiler *r);
+/* posting.c and reading.c: each replaces a stub by one that takes the bus's shortcuts if it can. */
+
+void write_posted_store(struct recompiler *r, unsigned size);
+void write_direct_load(struct recompiler *r, unsigned size);
+void write_direct_fetch(struct recompiler *r);
 
 /* translate.c */
 

@@ -12,8 +12,10 @@ static void pass_site(struct recompiler *r, struct site site)
 
 void call_stub(struct translation *t, enum stub stub)
 {
+    const struct sh2_hint *hint = sh2_hint_for(&t->r->cpu, t->site.pc);
     pass_site(t->r, t->site);
-    x64_call(t->a, t->r->stubs[stub]);
+    x64_call(t->a, hint->pc == t->site.pc ? stub_for_address(t->r, stub, hint->address)
+                                          : t->r->stubs[stub]);
     t->t_flag = ALWAYS;
 }
 
@@ -296,7 +298,8 @@ static void translate_entry(struct recompiler *r, struct block *block)
     x64_switch_section(a);
     pass_site(r, (struct site){&block->line->code, .block = block, .rest = block->span,
                                .pc = (uint32_t)block->key});
-    x64_call(a, r->stubs[STUB_REFUSED]);
+    X64(a, MOV, EAX, x64_imm((int32_t)block->key));
+    x64_call(a, stub_for_address(r, STUB_REFUSED, (uint32_t)block->key));
     x64_jump(a, ALWAYS, admitted);
     x64_switch_section(a);
 }

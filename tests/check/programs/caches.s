@@ -2,6 +2,7 @@
  * FAULT = 0 the line is purged first. */
         default CASE, 0
         default FAULT, 1
+        default REFILLS, 100
 
 BY_DMA = 0
 BY_OWN_STORE = 1
@@ -12,6 +13,7 @@ REGISTER = 5
 IN_ROM = 6
 CONCURRENT = 7
 OWN_DATA_OVERWRITTEN = 8
+AFTER_REFILLS = 9
 
 .if M68K
 proc m68k_main
@@ -75,6 +77,16 @@ proc master_main
         tst     #CHCR_TE,r0
         bt      1b
   .elseif CASE == BY_OWN_STORE
+        mov.l   r2,@r9
+  .elseif CASE == AFTER_REFILLS
+        mov.l   r8,@r9
+        li      REFILLS,r10
+1:      purge_line r8
+        mov.l   @r8,r0
+        spend   1000
+        dt      r10
+        bf      1b
+        mov     #7,r2
         mov.l   r2,@r9
   .elseif CASE == CODE
         li      0xE001,r0               /* mov #1,r0 */
