@@ -138,7 +138,7 @@ static const struct program faults[] = {
     {"caches", "CASE=5", "cached-register", "error", "COMM0", 0},
     {"caches", "CASE=6", "cache-only-data", "warning", NULL, 0},
     {"caches", "CASE=9", "stale-own-write", "error", NULL, 0},
-    {"caches", "CASE=9 REFILLS=12000", "stale-own-write", "error", NULL, LONG_RUN},
+    {"caches", "CASE=9 REFILLS=600000", "stale-own-write", "error", NULL, LONG_RUN},
 };
 
 START_TEST(fault_is_found_and_twin_is_quiet)

@@ -83,7 +83,6 @@ proc master_main
         li      REFILLS,r10
 1:      purge_line r8
         mov.l   @r8,r0
-        spend   1000
         dt      r10
         bf      1b
         mov     #7,r2
