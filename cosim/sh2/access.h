@@ -4,6 +4,7 @@
 
 #include "cosim/base/bytes.h"
 #include "cosim/sh2/core.h"
+#include "cosim/sh2/units.h"
 #include "shm/inline.h"
 
 /* As sh2_cache_find(). */
@@ -57,6 +58,17 @@ static inline uint32_t sh2_sign_extend(uint32_t value, unsigned size)
 static inline unsigned sh2_access_flags(unsigned base)
 {
     return base == SH2_SP ? TRACE_STACK : base == SH2_PC ? TRACE_LITERAL : 0;
+}
+
+/* Table 4.6, but for misalignment. */
+static inline bool sh2_is_forbidden(uint32_t address, unsigned size, unsigned flags)
+{
+    unsigned partition = sh2_partition(address);
+    if (partition <= PARTITION_THROUGH)
+        return false;
+    if (flags & TRACE_TAS || (flags & TRACE_LITERAL && partition != PARTITION_DATA_ARRAY))
+        return true;
+    return address >= ON_CHIP_WIDE ? size == 1 : address >= ON_CHIP_NARROW && size == 4;
 }
 
 #endif

@@ -4,22 +4,11 @@
 
 enum { PURGE_WAIT_CYCLES = 1 };
 
-/* Table 4.6, but for misalignment. */
-static inline bool is_forbidden(uint32_t address, unsigned size, unsigned flags)
-{
-    unsigned partition = sh2_partition(address);
-    if (partition <= PARTITION_THROUGH)
-        return false;
-    if (flags & TRACE_TAS || (flags & TRACE_LITERAL && partition != PARTITION_DATA_ARRAY))
-        return true;
-    return address >= ON_CHIP_WIDE ? size == 1 : address >= ON_CHIP_NARROW && size == 4;
-}
-
 /* Raises any address error, and returns whether the access goes on. A misaligned one does, since
  * the exception follows its bus cycle (4.3.2). It loses the address's low bits, as in Mednafen. */
 static inline bool admit(struct sh2 *cpu, uint32_t *address, unsigned size, unsigned flags)
 {
-    bool forbidden = is_forbidden(*address, size, flags);
+    bool forbidden = sh2_is_forbidden(*address, size, flags);
     if (forbidden || *address & (size - 1)) {
         sh2_raise_fault(cpu, VECTOR_ADDRESS_ERROR, *address, size, flags);
         *address &= ~(size - 1);

@@ -1,4 +1,6 @@
-/* Random programs give one result, however they are run. COSIM_SEEDS asks for more of them. */
+/* A program gives one result, however it is run. COSIM_SEEDS asks for more random ones. */
+#include "cosim/base/bytes.h"
+#include "cosim/sh2/units.h"
 #include "shm/alloc.h"
 #include "tests/sh2/random_program.h"
 #include "tests/support/seeds.h"
@@ -138,6 +140,45 @@ START_TEST(generated_code_takes_the_shortcuts)
 }
 END_TEST
 
+/* A literal in a delay slot lies at the branch's target, so each of these goes to R1. */
+static const char *const accesses[] = {
+    "mov.b @r1,r2", "mov.w @r1,r2", "mov.l @r1,r2",    "mov.b r2,@r1", "mov.w r2,@r1",
+    "mov.l r2,@r1", "tas.b @r1",    "mac.w @r1+,@r3+", "mov.w .+4,r2", "mov.l .+2,r2",
+};
+
+static uint64_t hash_after_access(struct rig *rig, const char *access, uint32_t address)
+{
+    enum { LOW_CODE = 0x600, BRA = 0xa000, BRA_REACH = 0xfff, PASS_CYCLES = 100 };
+    struct sh2_state *state = &rig->state;
+    store16(&rig->memory[LOW_CODE], BRA | ((address - 2 - (LOW_CODE + 4)) / 2 & BRA_REACH));
+    rig_assemble(rig, LOW_CODE + 2, access);
+    rig_write(rig, (uint32_t)PARTITION_PURGE << PARTITION_SHIFT | LOW_CODE, 4, 0);
+    for (unsigned pass = 0; pass < 3; pass++) {
+        state->pc = LOW_CODE;
+        state->r[1] = address;
+        state->r[2] = ~pass;
+        state->r[SH2_SP] = RIG_STACK - pass * SH2_LINE_BYTES;
+        state->pipeline = (struct sh2_pipeline){0};
+        sh2_state_changed(rig->cpu);
+        sh2_run(rig->cpu, state->now + PASS_CYCLES);
+        rig_drain(rig);
+    }
+    return sh2_hash(state) ^ rig->write_digest;
+}
+
+START_TEST(every_access_to_the_chip_agrees)
+{
+    for (uint32_t address = ON_CHIP_NARROW - 4; address; address++) {
+        struct rig *plain = rig_new(0), *fast = rig_new(RIG_RECOMPILE);
+        if (hash_after_access(plain, accesses[_i], address) !=
+            hash_after_access(fast, accesses[_i], address))
+            ck_abort_msg("%s differs at %x", accesses[_i], address);
+        rig_free(plain);
+        rig_free(fast);
+    }
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("sh2 equivalence");
@@ -146,5 +187,9 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, every_way_of_running_agrees, 0, seeds_wanted(SEEDS));
     tcase_add_test(tests, generated_code_takes_the_shortcuts);
     suite_add_tcase(suite, tests);
+    TCase *sweep = tcase_create("the chip's own addresses");
+    tcase_set_timeout(sweep, 60);
+    tcase_add_loop_test(sweep, every_access_to_the_chip_agrees, 0, COUNT_OF(accesses));
+    suite_add_tcase(suite, sweep);
     return suite;
 }

@@ -36,26 +36,28 @@ static inline bool go_on(struct recompiler *r, const struct site *site, unsigned
     return false;
 }
 
-ALWAYS_INLINE bool is_divu(const struct sh2 *cpu, uint32_t address, unsigned size)
+ALWAYS_INLINE bool is_divu(uint32_t address, unsigned size)
 {
-    return size == 4 && (address & ~(DIVU_END - size)) == ON_CHIP_WIDE && !cpu->has_other_port;
+    return size == 4 && (address & ~(DIVU_END - size)) == ON_CHIP_WIDE;
 }
 
-/* The timers and the controllers, at an address that is no error. */
-ALWAYS_INLINE bool is_narrow_unit(const struct sh2 *cpu, uint32_t address, unsigned size)
+/* The timers and the controllers, at an aligned address. */
+ALWAYS_INLINE bool is_narrow_unit(uint32_t address, unsigned size)
 {
-    return size < 4 && (address & ~(ON_CHIP_WIDE - ON_CHIP_NARROW - size)) == ON_CHIP_NARROW &&
-           !cpu->has_other_port;
+    return size < 4 && (address & ~(ON_CHIP_WIDE - ON_CHIP_NARROW - size)) == ON_CHIP_NARROW;
 }
 
 /* The commonest ways that an access goes, each of which has a helper of its own for each size. */
 enum way { WAY_THROUGH, WAY_CACHED, WAY_UNIT, WAY_PORT };
 
-ALWAYS_INLINE enum way way_of(const struct sh2 *cpu, uint32_t address, unsigned size)
+ALWAYS_INLINE enum way way_of(const struct sh2 *cpu, uint32_t address, unsigned size,
+                              const struct site *site)
 {
     if (sh2_is_external(cpu, address, size))
         return address & THROUGH_BIT ? WAY_THROUGH : WAY_CACHED;
-    return is_divu(cpu, address, size) || is_narrow_unit(cpu, address, size) ? WAY_UNIT : WAY_PORT;
+    if (cpu->has_other_port || sh2_is_forbidden(address, size, site->flags))
+        return WAY_PORT;
+    return is_divu(address, size) || is_narrow_unit(address, size) ? WAY_UNIT : WAY_PORT;
 }
 
 ALWAYS_INLINE uint32_t read_by(struct sh2 *cpu, enum way way, uint32_t address, unsigned size,
@@ -105,7 +107,7 @@ ALWAYS_INLINE void write_by(struct sh2 *cpu, enum way way, uint32_t address, uns
     }
 
 #define CALL_BY_WAY(access, size, ...)                                   \
-    enum way way = way_of(&r->cpu, address, size);                       \
+    enum way way = way_of(&r->cpu, address, size, site);                 \
     return way == WAY_THROUGH  ? access##_WAY_THROUGH##size(__VA_ARGS__) \
            : way == WAY_CACHED ? access##_WAY_CACHED##size(__VA_ARGS__)  \
            : way == WAY_UNIT   ? access##_WAY_UNIT##size(__VA_ARGS__)    \
