@@ -159,5 +159,9 @@ const struct sh2_port sh2_memory_port = {read_data, write_data, fetch};
 
 void sh2_watch_line(struct sh2 *cpu, uint32_t address)
 {
+    /* The gate has not heard of a loop's untraced hits, and would let it skip past the change. */
+    int slot = sh2_find_slot(cpu, address);
+    if (slot != NO_SLOT && !(cpu->state->cache.tags[slot] & TAG_SLOW))
+        sh2_forget_loop(cpu);
     mark_line(cpu, address, TAG_SLOW);
 }

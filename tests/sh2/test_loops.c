@@ -101,6 +101,32 @@ START_TEST(skipping_outlasts_short_runs_up_to_the_gate)
 }
 END_TEST
 
+/* The gate learns from the trace which lines a loop hits. */
+START_TEST(a_line_that_comes_under_watch_is_traced_before_a_skip)
+{
+    enum { WATCHED = RIG_DATA / (7 * SH2_LINE_BYTES) * 7 * SH2_LINE_BYTES + SH2_LINE_BYTES };
+    enum { PASS_CYCLES = 8, LONG = 10000 };
+    rig_assemble(bench, RIG_CODE, "mov.l @r1,r0; nop; nop; nop; nop; bra .-10; nop");
+    chip->r[1] = WATCHED;
+    for (unsigned phase = 0; phase < 8 * PASS_CYCLES; phase++) {
+        bench->watch_some_lines = false;
+        sh2_state_changed(bench->cpu);
+        for (unsigned n = 0; n < phase; n++)
+            sh2_run(bench->cpu, chip->now + 1);
+        uint64_t since = chip->now;
+        const size_t traced = bench->trace.next - bench->trace.events;
+        bench->watch_some_lines = true;
+        sh2_watch_line(bench->cpu, WATCHED);
+        sh2_run(bench->cpu, since + LONG);
+        const struct trace_event *event = bench->trace.events + traced;
+        while (event < bench->trace.next && event->kind != TRACE_READ)
+            event++;
+        ck_assert(event < bench->trace.next);
+        ck_assert_uint_lt(event->time - since, FEW);
+    }
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     const TTest *const tests[] = {
@@ -113,6 +139,7 @@ Suite *test_suite(void)
         a_count_in_memory,
         a_delay,
         skipping_outlasts_short_runs_up_to_the_gate,
+        a_line_that_comes_under_watch_is_traced_before_a_skip,
     };
     return both_ways_suite("sh2 loops", RIG_SKIP, tests, COUNT_OF(tests));
 }
