@@ -152,7 +152,8 @@ static uint64_t hash_after_access(struct rig *rig, const char *access, uint32_t 
     struct sh2_state *state = &rig->state;
     store16(&rig->memory[LOW_CODE], BRA | ((address - 2 - (LOW_CODE + 4)) / 2 & BRA_REACH));
     rig_assemble(rig, LOW_CODE + 2, access);
-    rig_write(rig, (uint32_t)PARTITION_PURGE << PARTITION_SHIFT | LOW_CODE, 4, 0);
+    sh2_reset(rig->cpu);
+    sh2_set_ccr(state, CCR_CE | CCR_CP);
     for (unsigned pass = 0; pass < 3; pass++) {
         state->pc = LOW_CODE;
         state->r[1] = address;
@@ -168,14 +169,13 @@ static uint64_t hash_after_access(struct rig *rig, const char *access, uint32_t 
 
 START_TEST(every_access_to_the_chip_agrees)
 {
-    for (uint32_t address = ON_CHIP_NARROW - 4; address; address++) {
-        struct rig *plain = rig_new(0), *fast = rig_new(RIG_RECOMPILE);
+    struct rig *plain = rig_new(0), *fast = rig_new(RIG_RECOMPILE);
+    for (uint32_t address = ON_CHIP_NARROW - 4; address; address++)
         if (hash_after_access(plain, accesses[_i], address) !=
             hash_after_access(fast, accesses[_i], address))
             ck_abort_msg("%s differs at %x", accesses[_i], address);
-        rig_free(plain);
-        rig_free(fast);
-    }
+    rig_free(plain);
+    rig_free(fast);
 }
 END_TEST
 
