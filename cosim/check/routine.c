@@ -98,8 +98,7 @@ static void take_register(struct checker *checker, const struct trace_event *sta
 
 static bool is_divider_or_timer(uint32_t address)
 {
-    return address - ON_CHIP_WIDE < DIVU_END ||
-           address - (ON_CHIP_NARROW + FRT_START) < FRT_END - FRT_START ||
+    return sh2_is_divu(address) || address - (ON_CHIP_NARROW + FRT_START) < FRT_END - FRT_START ||
            address - (ON_CHIP_NARROW + WDT_START) < WDT_END - WDT_START;
 }
 

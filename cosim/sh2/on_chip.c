@@ -13,11 +13,6 @@ enum {
     BBRB = 0x68,
 };
 
-static bool is_divu(uint32_t address)
-{
-    return address - ON_CHIP_WIDE < DIVU_END;
-}
-
 static void await_unit(struct sh2_state *state, uint32_t address)
 {
     uint32_t offset = address - ON_CHIP_NARROW;
@@ -27,7 +22,7 @@ static void await_unit(struct sh2_state *state, uint32_t address)
         state->now += PERIPHERAL_WAIT_CYCLES;
     else
         state->now += CONTROL_WAIT_CYCLES;
-    if (is_divu(address))
+    if (sh2_is_divu(address))
         state->now = time_max(state->now, state->units.divu.ready_at);
 }
 
@@ -86,7 +81,7 @@ void sh2_on_chip_write(struct sh2 *cpu, uint32_t address, unsigned size, unsigne
                        uint32_t value)
 {
     struct sh2_state *state = cpu->state;
-    if (is_divu(address) && size == 4) {
+    if (sh2_is_divu(address) && size == 4) {
         sh2_divu_write(cpu, address, flags, value);
         return;
     }

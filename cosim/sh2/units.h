@@ -27,6 +27,11 @@ enum {
     BSC_START = 0xe0,
 };
 
+static inline bool sh2_is_divu(uint32_t address)
+{
+    return address - ON_CHIP_WIDE < DIVU_END;
+}
+
 /* The value of flags that a program clears by reading 1 and then writing 0. */
 static inline unsigned sh2_clear_flags(unsigned flags, uint8_t *seen, unsigned written)
 {

@@ -36,17 +36,6 @@ static inline bool go_on(struct recompiler *r, const struct site *site, unsigned
     return false;
 }
 
-ALWAYS_INLINE bool is_divu(uint32_t address, unsigned size)
-{
-    return size == 4 && (address & ~(DIVU_END - size)) == ON_CHIP_WIDE;
-}
-
-/* The timers and the controllers, at an aligned address. */
-ALWAYS_INLINE bool is_narrow_unit(uint32_t address, unsigned size)
-{
-    return size < 4 && (address & ~(ON_CHIP_WIDE - ON_CHIP_NARROW - size)) == ON_CHIP_NARROW;
-}
-
 /* The commonest ways that an access goes, each of which has a helper of its own for each size. */
 enum way { WAY_THROUGH, WAY_CACHED, WAY_UNIT, WAY_PORT };
 
@@ -55,9 +44,11 @@ ALWAYS_INLINE enum way way_of(const struct sh2 *cpu, uint32_t address, unsigned 
 {
     if (sh2_is_external(cpu, address, size))
         return address & THROUGH_BIT ? WAY_THROUGH : WAY_CACHED;
-    if (cpu->has_other_port || sh2_is_forbidden(address, size, site->flags))
+    if (cpu->has_other_port || address % size || sh2_is_forbidden(address, size, site->flags))
         return WAY_PORT;
-    return is_divu(address, size) || is_narrow_unit(address, size) ? WAY_UNIT : WAY_PORT;
+    bool is_unit =
+        size == 4 ? sh2_is_divu(address) : address >= ON_CHIP_NARROW && address < ON_CHIP_WIDE;
+    return is_unit ? WAY_UNIT : WAY_PORT;
 }
 
 ALWAYS_INLINE uint32_t read_by(struct sh2 *cpu, enum way way, uint32_t address, unsigned size,
